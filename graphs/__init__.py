@@ -1,0 +1,1 @@
+"""The reasoning: settings, state, events, nodes, prompts, policies, strategies and the LangGraph wiring."""

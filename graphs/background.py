@@ -1,0 +1,65 @@
+"""Turning answers into background that the checker can use."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..tools.text import digest, sentences, shorten
+from .records import Passage, Question, Side
+
+_DEFINES = (
+    r"(?:\s*\([^)]{1,60}\))?[\"”']?,?\s+(?:(?:is|are)\s+(?:[\w-]+\s+){0,3}?(?:name|term|word|jargon|shorthand)\s+for"
+    r"|(?:is|are) defined as|(?:is|are) short for|stands? for|means?|denotes?|refers? to|(?:is|are)(?=\s+(?:an?|the)\s))"
+    r"\s+(?:(?:an?|the)\s+)?(?P<meaning>[^.;:]{3,300})"
+)
+_MEANING_WORDS = 30
+_NOTE_WORDS = 40
+
+
+@dataclass(frozen=True)
+class Background:
+    """Definitions replace their terms in both texts. Any other answer extends only the text that it is about.
+
+    An answer about A tends to restate A. Were it added to B, it would make B seem to cover A.
+    """
+
+    meanings: dict[str, str] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)  # by element id, or by side
+
+    @classmethod
+    def of(cls, questions: Sequence[Question], passages: Sequence[Passage]) -> "Background":
+        """Only what the literature or the user vouches for may rewrite a text; the model's own answers add to it."""
+        meanings, notes = {}, {}
+        texts = {passage["id"]: passage["text"] for passage in passages}
+        for question in questions:
+            if question["dropped"] or not (answer := question["answer"]):
+                continue
+            vouched = [answer] if question["basis"] == "user" else [texts[c["passage"]] for c in question["citations"]]
+            term = question["term"]
+            if term and (meaning := definition(term, " ".join(vouched))):
+                meanings[term.lower()] = meaning
+            else:
+                key = question["element"] or question["patent"]
+                notes[key] = f"{notes.get(key, '')} {shorten(answer, _NOTE_WORDS)}".strip()
+        return cls(meanings, notes)
+
+    @property
+    def key(self) -> str:
+        return digest(self.meanings, self.notes) if self.meanings or self.notes else ""
+
+    def explain(self, text: str) -> str:
+        """`text` with the first mention of each defined term replaced by its meaning."""
+        for term, meaning in self.meanings.items():
+            text = re.sub(rf"\b{re.escape(term)}(?:e?s)?\b", meaning.replace("\\", ""), text, count=1, flags=re.I)
+        return text
+
+    def about(self, side: Side, ranked: Sequence[int]) -> list[str]:
+        """The notes on a whole text, and on its element that is first in `ranked`."""
+        return [self.notes[key] for key in (side, f"{side}{ranked[0] + 1}") if key in self.notes]
+
+
+def definition(term: str, text: str) -> str | None:
+    """What `text` says that `term` is, if a sentence of it has the form of a definition."""
+    pattern = re.compile(rf"\b{re.escape(term.removesuffix('s'))}(?:e?s)?\b{_DEFINES}", re.IGNORECASE)
+    found = next(filter(None, map(pattern.search, sentences(text))), None)
+    return found and shorten(found["meaning"], _MEANING_WORDS).rstrip(",")

@@ -1,0 +1,1 @@
+"""The outside world: language models, encoders, literature, the index and the stores."""

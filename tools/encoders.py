@@ -1,0 +1,163 @@
+"""Small transformer encoders: embeddings, entailment and reranking. Each loads on first use."""
+
+import json
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .errors import InputError, missing_extra, one_line
+from .hub import fetch_folder
+from .text import Span
+
+log = logging.getLogger(__name__)
+
+EMBEDDERS = {
+    "minilm": "sentence-transformers/all-MiniLM-L6-v2",
+    "paecter": "mpi-inno-comp/paecter",
+    "specter2": "allenai/specter2_base",
+}
+_SPECTER2_ADAPTER = "allenai/specter2"
+_BATCH_TOKENS = 1024
+_lock = threading.RLock()  # fast tokenizers cannot be shared between threads, and torch uses every core anyway
+
+
+class _Encoder:
+    def __init__(self, repo: str, threads: int | None = None) -> None:
+        self.repo = repo
+        self.max_tokens = 512
+        self._threads = threads
+        self._loaded: tuple[Any, Any] | None = None
+
+    def pull(self) -> None:
+        fetch_folder(self.repo)
+
+    def load(self) -> tuple[Any, Any]:
+        """The tokenizer and the model."""
+        with _lock:
+            if self._loaded is None:
+                folder = fetch_folder(self.repo)
+                log.info("Loading %s ...", self.repo)
+                import torch
+                import transformers
+
+                transformers.logging.set_verbosity_error()
+                if self._threads:
+                    torch.set_num_threads(self._threads)
+                try:
+                    self._loaded = transformers.AutoTokenizer.from_pretrained(folder), self._model(str(folder)).eval()
+                except InputError:
+                    raise
+                except Exception as error:
+                    raise InputError(
+                        f"Cannot load the encoder {self.repo} ({one_line(error, 100)}). "
+                        f"If its files are damaged, delete {folder} and run `tellapart models pull`."
+                    ) from error
+            return self._loaded
+
+    def _model(self, folder: str) -> Any:
+        from transformers import AutoModelForSequenceClassification
+
+        return AutoModelForSequenceClassification.from_pretrained(folder, dtype="float32")
+
+    def token_spans(self, text: str) -> list[Span]:
+        with _lock:
+            return self.load()[0](text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+
+    def _run(self, inputs: Sequence[Any], read: Callable[[Any, Any], Any]) -> np.ndarray:
+        """Run texts or pairs of texts in batches of like length, whatever order they come in."""
+        import torch
+
+        with _lock, torch.inference_mode():
+            tokenizer, model = self.load()
+            unique = sorted(set(inputs))
+            encoded = tokenizer(unique, truncation=True, max_length=self.max_tokens)
+            lengths = [len(ids) for ids in encoded["input_ids"]]
+            waiting = sorted(range(len(unique)), key=lambda i: -lengths[i])
+            rows = {}
+            while waiting:
+                longest = lengths[waiting[0]]
+                batch = [i for i in waiting[: max(1, _BATCH_TOKENS // longest)] if lengths[i] >= 0.8 * longest - 8]
+                waiting = waiting[len(batch) :]
+                padded = tokenizer.pad({key: [encoded[key][i] for i in batch] for key in encoded}, return_tensors="pt")
+                output = read(model(**padded), padded["attention_mask"]).numpy()
+                rows.update(zip((unique[i] for i in batch), output, strict=True))
+            return np.stack([rows[item] for item in inputs])
+
+
+class Embedder(_Encoder):
+    """Unit vectors for texts. `name` is a key of EMBEDDERS, a Hugging Face repository or a folder."""
+
+    def __init__(self, name: str = "minilm", threads: int | None = None) -> None:
+        super().__init__(EMBEDDERS.get(name, name), threads)
+        self._specter2 = self._first_token = name == "specter2"
+        if self.repo == EMBEDDERS["minilm"]:
+            self.max_tokens = 256
+
+    def pull(self) -> None:
+        super().pull()
+        if self._specter2:
+            fetch_folder(_SPECTER2_ADAPTER)
+
+    def load(self) -> tuple[Any, Any]:
+        if self._specter2 and find_spec("adapters") is None:
+            raise missing_extra("The SPECTER2 embedder", "specter2")
+        return super().load()
+
+    def _model(self, folder: str) -> Any:
+        from transformers import AutoModel
+
+        model = AutoModel.from_pretrained(folder, dtype="float32")
+        if self._specter2:
+            import adapters  # pyright: ignore[reportMissingImports]
+
+            adapters.init(model)
+            model.load_adapter(str(fetch_folder(_SPECTER2_ADAPTER)), load_as="proximity", set_active=True)
+        elif (pooling := Path(folder, "1_Pooling", "config.json")).exists():
+            self._first_token = json.loads(pooling.read_text(encoding="utf-8")).get("pooling_mode_cls_token", False)
+        return model
+
+    def windows(self, text: str) -> list[Span]:
+        """Even spans of `text` that each fit the encoder, so that no tail goes unread."""
+        tokens = self.token_spans(text)
+        if not tokens:
+            return [(0, len(text))]
+        count = -(-len(tokens) // (self.max_tokens - 8))
+        edges = [tokens[len(tokens) * i // count][0] for i in range(1, count)]
+        return list(pairwise([0, *edges, len(text)]))
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """One vector a text. A long text gets the mean of its windows."""
+        pieces = [[text[start:end] for start, end in self.windows(text)] for text in texts]
+        vectors = iter(self._run([piece for group in pieces for piece in group], self._pool))
+        means = np.stack([np.mean([next(vectors) for _ in group], axis=0) for group in pieces])
+        return means / np.linalg.norm(means, axis=1, keepdims=True)
+
+    def _pool(self, output: Any, mask: Any) -> Any:
+        hidden = output.last_hidden_state
+        return hidden[:, 0] if self._first_token else (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
+class Entailer(_Encoder):
+    """A natural-language-inference cross-encoder."""
+
+    def infer(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """For each (premise, hypothesis), the log-odds of entailment and of contradiction."""
+        labels = {name.lower(): index for index, name in self.load()[1].config.id2label.items()}
+        if not {"entailment", "contradiction"} <= labels.keys():
+            raise InputError(f"{self.repo} is not an entailment model. Name one with `entailment` among its labels.")
+        logits = self._run(pairs, lambda output, _: output.logits).astype(float)
+        wanted = (labels["entailment"], labels["contradiction"])
+        return np.stack([logits[:, i] - np.logaddexp.reduce(np.delete(logits, i, 1), axis=1) for i in wanted], axis=1)
+
+
+class Reranker(_Encoder):
+    """A cross-encoder that scores how well a passage serves a query."""
+
+    def score(self, query: str, passages: Sequence[str]) -> np.ndarray:
+        return self._run([(query, passage) for passage in passages], lambda output, _: output.logits[:, 0])

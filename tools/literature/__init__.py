@@ -1,0 +1,1 @@
+"""Sources of scientific literature: arXiv, Google Scholar and local documents."""
