@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 Span = tuple[int, int]
@@ -63,6 +64,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """Fold plurals and the commonest verb endings, which is all that keyword matching here needs."""
     for suffix, replacement in (("ies", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("ss", "ss"), ("s", ""), ("e", "")):
@@ -74,6 +76,16 @@ def stem(word: str) -> str:
 def keywords(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
     return [stem(word) for word in words(text) if word not in STOPWORDS and len(word) > 1]
+
+
+def overlap(part: str, whole: str) -> float:
+    """The share of the keywords of `part` that `whole` has too."""
+    wanted = set(keywords(part))
+    return len(wanted & set(keywords(whole))) / len(wanted) if wanted else 0.0
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
 
 
 def digest(*parts: Any) -> str:

@@ -1,0 +1,144 @@
+"""The Chroma index of papers' chunks.
+
+Chroma holds vectors and chunk numbers, never text. A chunk is longer than a small encoder can read, so each window of
+it gets a vector, and the chunk scores as its best window. The vectors are also kept in the cache, from which a second
+process, or a rebuilt index, fills itself without the encoder.
+"""
+
+import io
+import logging
+import shutil
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from .cache import Cache
+from .encoders import Embedder
+from .errors import SourceError, one_line
+from .text import digest
+
+log = logging.getLogger(__name__)
+
+CHUNK, OVERLAP = 2500, 200
+_CANDIDATES = 200
+_lock = threading.RLock()
+
+
+def chunks(text: str) -> list[str]:
+    return [text[start : start + CHUNK] for start in range(0, max(len(text) - OVERLAP, 1), CHUNK - OVERLAP)]
+
+
+class Index:
+    def __init__(self, folder: Path, url: str | None, embedder: Embedder, vectors: Cache) -> None:
+        self._folder, self._url, self._embedder, self._vectors = folder, url, embedder, vectors
+        self._collection: Any = None
+        self._counts: dict[str, int] = {}
+
+    def add(self, text: str) -> str:
+        """Index a paper's text, unless it is there already. Returns its key."""
+        key = digest(self._embedder.repo, CHUNK, OVERLAP, text)
+        with _lock:
+            if key not in self._counts:
+                numbers, vectors = self._embedded(key, text)
+                ids = [f"{key}:{i}" for i in range(len(numbers))]
+                if not self._call("get", ids=ids[-1:], include=[])["ids"]:  # the last row is written last
+                    rows = [{"paper": key, "chunk": int(number)} for number in numbers]
+                    for part in (slice(start, start + 1000) for start in range(0, len(ids), 1000)):
+                        self._call("upsert", ids=ids[part], embeddings=vectors[part], metadatas=rows[part])
+                self._counts[key] = len(ids)
+        return key
+
+    def nearest(self, question: str, texts: Sequence[str]) -> dict[tuple[int, int], float]:
+        """The cosine of the closest chunks, by (position in `texts`, chunk number)."""
+        keys = [self.add(text) for text in texts]
+        with _lock:
+            found = self._call(
+                "query",
+                query_embeddings=self._embedder.embed([question]),
+                n_results=min(_CANDIDATES, sum(self._counts[key] for key in set(keys))),
+                where={"paper": {"$in": sorted(set(keys))}},
+                include=["metadatas", "distances"],
+            )
+        best: dict[tuple[int, int], float] = {}
+        for row, distance in zip(found["metadatas"][0], found["distances"][0], strict=True):
+            best.setdefault((keys.index(row["paper"]), row["chunk"]), round(1 - distance, 4))
+        return best
+
+    def _embedded(self, key: str, text: str) -> tuple[np.ndarray, np.ndarray]:
+        if (saved := self._vectors.vector(key)) is None:
+            windows = [(n, chunk[i:j]) for n, chunk in enumerate(chunks(text)) for i, j in self._embedder.windows(chunk)]
+            buffer = io.BytesIO()
+            np.savez(buffer, numbers=[n for n, _ in windows], vectors=self._embedder.embed([w for _, w in windows]))
+            self._vectors.put_vector(key, saved := buffer.getvalue())
+        arrays = np.load(io.BytesIO(saved))
+        return arrays["numbers"], arrays["vectors"]
+
+    def _call(self, method: str, **arguments: Any) -> Any:
+        try:
+            if self._collection is None:
+                self._collection = self._open(_server(self._url) if self._url else _embedded_client(self._folder))
+            return getattr(self._collection, method)(**arguments)
+        except SourceError:
+            raise
+        except Exception as error:
+            remedy = "Check that `chroma run` is running there" if self._url else "Delete that folder to rebuild it"
+            raise SourceError(f"Chroma at {self._url or self._folder} failed: {one_line(error, 90)}. {remedy}.") from error
+
+    def _open(self, client: Any) -> Any:
+        collection = client.get_or_create_collection(
+            f"papers-v1-{digest(self._embedder.repo)[:12]}",
+            configuration={"hnsw": {"space": "cosine", "ef_search": 2 * _CANDIDATES}},
+            metadata={"embedder": self._embedder.repo},
+            embedding_function=None,
+        )
+        space = collection.configuration_json["hnsw"]["space"]
+        if space != "cosine" or (collection.metadata or {}).get("embedder") != self._embedder.repo:
+            raise SourceError(f"The Chroma collection {collection.name} was made with other settings. Delete it.")
+        return collection
+
+
+def _settings() -> Any:
+    from chromadb.config import Settings
+
+    return Settings(anonymized_telemetry=False, _env_file=None)  # pyright: ignore[reportCallIssue]
+
+
+def _server(url: str) -> Any:
+    import chromadb
+
+    address = urlsplit(url)
+    secure = address.scheme == "https"
+    port = address.port or (443 if secure else 8000)
+    client: Any = chromadb.HttpClient(address.hostname or "", port, secure, settings=_settings())
+    client._server._session.timeout = 30  # the client sets none
+    return client
+
+
+_held: list[FileLock] = []
+
+
+@cache
+def _embedded_client(folder: Path) -> Any:
+    """On disk for the first process to ask. Embedded Chroma cannot be shared, so any other process works in memory."""
+    import chromadb
+
+    lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return chromadb.EphemeralClient(_settings())
+    _held.append(lock)
+    try:
+        return chromadb.PersistentClient(folder, _settings())
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # a panic in its Rust core is no Exception
+        log.warning("The index was damaged. It is rebuilt from the cache.")
+        shutil.rmtree(folder, ignore_errors=True)
+        return chromadb.EphemeralClient(_settings())

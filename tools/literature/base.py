@@ -1,0 +1,54 @@
+"""What a literature source is."""
+
+import calendar
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Paper:
+    """`date` is YYYY, YYYY-MM or YYYY-MM-DD. `snippet` marks an `abstract` that is only stitched fragments."""
+
+    id: str
+    title: str
+    abstract: str = ""
+    url: str | None = None
+    date: str | None = None
+    snippet: bool = False
+
+    def published_before(self, day: date) -> bool:
+        """True only when that is certain: a bare year counts as its last day, and no date as too late."""
+        try:
+            year, *rest = map(int, (self.date or "").split("-"))
+            month = rest[0] if rest else 12
+            return date(year, month, rest[1] if rest[1:] else calendar.monthrange(year, month)[1]) < day
+        except ValueError:
+            return False
+
+
+@dataclass(frozen=True)
+class Query:
+    """For an outside source, `text` is a few short phrases, separated by commas."""
+
+    text: str
+    limit: int = 10
+    before: date | None = None
+    sent: list[str] = field(default_factory=list)  # append here exactly what you send out: it is shown and logged
+    warnings: list[str] = field(default_factory=list)  # and here, anything that made the results worse
+
+
+@dataclass(frozen=True)
+class FullText:
+    text: str
+    level: str = "text"  # where it came from: html, pdf or text
+
+
+class Source(Protocol):
+    """Raise SourceError when the service fails. An empty list means that it worked and found nothing."""
+
+    def search(self, query: Query) -> list[Paper]: ...
+
+    def full_text(self, paper: Paper) -> FullText | None:
+        """None when the source has no more than the abstract."""
+        ...

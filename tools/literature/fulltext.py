@@ -1,0 +1,78 @@
+"""A paper's own words, from arXiv's HTML or PDF, without references and page furniture."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from ..documents import PDFIUM, unhyphenate
+from ..errors import SourceError
+from ..text import clean, squeeze
+
+MAX_PAGES = 80
+MAX_CHARACTERS = 300_000
+_SHORTEST = 500
+
+_FURNITURE = ("ltx_bibliography", "ltx_authors", "ltx_note", "ltx_cite", "ltx_TOC", "ltx_tabular", "ltx_ERROR")
+_REFERENCES = re.compile(r"^\s*(?:[\dIVX]+\.?\s+)?(?:references|bibliography)\s*$", re.IGNORECASE | re.MULTILINE)
+_APPENDIX = re.compile(r"^(?:Appendix\b.{0,60}|A\.? +[A-Z][a-z]+(?: [A-Za-z-]+){0,7})$", re.MULTILINE)
+_STAMP = re.compile(r"arXiv:\S+\s+\[[\w.-]+\]\s+\d{1,2} \w{3} \d{4}")
+
+
+def from_html(content: bytes) -> str:
+    """Raises SourceError for anything but a whole LaTeXML article."""
+    import lxml.html
+
+    if b"ltx_document" not in content or b"</article>" not in content:
+        raise SourceError("the page is not a whole paper")
+    page: Any = lxml.html.fromstring(content, parser=lxml.html.HTMLParser(encoding="utf-8"))
+    if not (articles := page.find_class("ltx_document")):
+        raise SourceError("the page is not a paper")
+    article = articles[0]
+    for node in [*article.iter("script", "style", "nav"), *(n for name in _FURNITURE for n in article.find_class(name))]:
+        node.drop_tree()
+    for formula in list(article.iter("math")):
+        spelled = formula.get("alttext", "")
+        formula.clear(keep_tail=True)
+        formula.text = spelled
+    blocks = ("h1", "h2", "h3", "h4", "h5", "h6", "p", "figcaption")
+    outermost = (node for node in article.iter(*blocks) if next(node.iterancestors(*blocks), None) is None)
+    lines = [("## " if node.tag[0] == "h" else "") + squeeze(node.text_content()) for node in outermost]
+    return _checked("\n\n".join(line for line in lines if line.strip("# ")))
+
+
+def from_pdf(content: bytes) -> str:
+    import pypdfium2
+
+    try:
+        with PDFIUM, pypdfium2.PdfDocument(content) as pdf:
+            pages = [pdf[number].get_textpage().get_text_range() for number in range(min(len(pdf), MAX_PAGES))]
+    except pypdfium2.PdfiumError:
+        raise SourceError("the PDF is damaged") from None
+    text = "\n".join(_without_furniture([clean(unhyphenate(page)) for page in pages]))
+    if headings := list(_REFERENCES.finditer(text)):
+        appendix = _APPENDIX.search(text, headings[-1].end())
+        text = text[: headings[-1].start()] + (text[appendix.start() :] if appendix else "")
+    return _checked(squeeze(text))
+
+
+def _without_furniture(pages: list[str]) -> list[str]:
+    """Drop arXiv's margin stamp, page numbers, and lines that recur at the top or bottom of pages."""
+    sheets = [[line.strip() for line in _STAMP.sub("", page).splitlines() if line.strip()] for page in pages]
+
+    def shape(line: str) -> str:
+        return re.sub(r"\d+", "", line).strip()
+
+    edges = Counter(found for lines in sheets for found in {shape(line) for line in lines[:2] + lines[-2:]})
+    running = {found for found, count in edges.items() if count >= max(2, len(pages) / 4)} | {""}
+    return [
+        line
+        for lines in sheets
+        for i, line in enumerate(lines)
+        if 2 <= i < len(lines) - 2 or shape(line) not in running
+    ]
+
+
+def _checked(text: str) -> str:
+    if len(text) < _SHORTEST:
+        raise SourceError("it holds almost no text")
+    return text[:MAX_CHARACTERS]
