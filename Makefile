@@ -3,7 +3,7 @@ PYTHON ?= python3
 EXTRAS ?= cluster,dev
 WHEELS ?= $(HOME)/.cache/tellapart/wheels
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip --disable-pip-version-check
+PIP := $(BIN)/python -m pip --disable-pip-version-check -qq
 LLAMA := $(shell grep '^llama-cpp-python' constraints.txt)
 LEAN := -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama_cpp_INCLUDE=$(CURDIR)/.ci/llama-lean.cmake
 
@@ -37,15 +37,15 @@ $(BIN)/python:
 
 .venv/packages: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "==> Installing the Python packages (about 3 minutes)"
-	@$(PIP) install --quiet --no-compile -c constraints.txt -e '.[$(EXTRAS)]'
+	@$(PIP) install --no-compile -c constraints.txt -e '.[$(EXTRAS)]'
 	@touch $@
 
 .venv/llama-wheel: constraints.txt | $(BIN)/python
-	@$(PIP) download --quiet --no-index --no-deps --find-links '$(WHEELS)' --dest .venv/wheel $(LLAMA) 2>/dev/null || { \
+	@$(PIP) download --no-index --no-deps --find-links '$(WHEELS)' --dest .venv/wheel $(LLAMA) 2>/dev/null || { \
 		echo "==> Compiling llama.cpp (about 4 minutes on 2 cores, once; the result is kept in $(WHEELS))"; \
-		CMAKE_ARGS="$(LEAN) $$CMAKE_ARGS" $(PIP) wheel --quiet --no-deps --no-cache-dir --wheel-dir '$(WHEELS)' $(LLAMA); }
+		CMAKE_ARGS="$(LEAN) $$CMAKE_ARGS" $(PIP) wheel --no-deps --no-cache-dir --wheel-dir '$(WHEELS)' $(LLAMA); }
 	@touch $@
 
 .venv/installed: .venv/packages .venv/llama-wheel
-	@$(PIP) install --quiet -c constraints.txt --find-links '$(WHEELS)' --only-binary llama-cpp-python $(LLAMA)
+	@$(PIP) install -c constraints.txt --find-links '$(WHEELS)' --only-binary llama-cpp-python $(LLAMA)
 	@touch $@

@@ -35,9 +35,8 @@ class Background:
             if question["dropped"] or not (answer := question["answer"]):
                 continue
             vouched = [answer] if question["basis"] == "user" else [texts[c["passage"]] for c in question["citations"]]
-            term = question["term"]
-            if term and (meaning := definition(term, " ".join(vouched))):
-                meanings[term.lower()] = meaning
+            if question["term"] and (defined := definition(question["term"], " ".join(vouched))):
+                meanings.update([defined])
             else:
                 key = question["element"] or question["patent"]
                 notes[key] = f"{notes.get(key, '')} {shorten(answer, _NOTE_WORDS)}".strip()
@@ -58,8 +57,11 @@ class Background:
         return [self.notes[key] for key in (side, f"{side}{ranked[0] + 1}") if key in self.notes]
 
 
-def definition(term: str, text: str) -> str | None:
-    """What `text` says that `term` is, if a sentence of it has the form of a definition."""
-    pattern = re.compile(rf"\b{re.escape(term.removesuffix('s'))}(?:e?s)?\b{_DEFINES}", re.IGNORECASE)
-    found = next(filter(None, map(pattern.search, sentences(text))), None)
-    return found and shorten(found["meaning"], _MEANING_WORDS).rstrip(",")
+def definition(term: str, text: str) -> tuple[str, str] | None:
+    """The term, or its first word, and what `text` says that it is, if a sentence has the form of a definition."""
+    for name in dict.fromkeys([term, term.split()[0]]):
+        singular = re.escape(name.lower().removesuffix("s"))
+        pattern = re.compile(rf"\b(?P<term>{singular}(?:e?s)?(?: [a-z]+)??)\b{_DEFINES}", re.IGNORECASE)
+        if found := next(filter(None, map(pattern.search, sentences(text))), None):
+            return found["term"].lower().removesuffix("s"), shorten(found["meaning"], _MEANING_WORDS).rstrip(",")
+    return None

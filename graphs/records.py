@@ -1,6 +1,6 @@
 """The plain records that the state holds and the events carry."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -69,6 +69,7 @@ class Question(TypedDict):
     element: str | None
     refines: str | None
     queries: list[str]
+    shown: bool  # to the judge: the paper's arms write six questions a patent and show the first k
     answer: str | None
     basis: Literal["own", "literature", "placebo", "user"] | None
     citations: list[Citation]
@@ -92,6 +93,56 @@ class Difference(TypedDict):
     a_quote: str | None
     b_quote: str | None
     note: str
+
+
+class Vote(TypedDict):
+    """One sample of the paper's vote. `label` is 1 for yes to the question as it was framed."""
+
+    label: int
+    confidence: int
+
+
+class Judgment(TypedDict):
+    """`paper_label` and `majority_label` exist only for a vote. Under the paper's rules a tie is a no."""
+
+    p_same: float
+    verdict: Verdict
+    calibrated: bool
+    method: Literal["identical", "checker", "logodds", "vote"]
+    checker_log_odds: float | None
+    model_log_odds: float | None
+    model_weight: float
+    votes: list[Vote]
+    unreadable: int
+    paper_label: Verdict | None
+    majority_label: Verdict | None
+
+
+class Cost(TypedDict):
+    """What this run paid for. Calls that the cache answered are counted apart."""
+
+    model_calls: int
+    prompt_tokens: int
+    output_tokens: int
+    cached_calls: int
+    cached_prompt_tokens: int
+    cached_output_tokens: int
+    searches: int
+    seconds: float
+
+
+class Found(TypedDict):
+    """A paper that this run found. `level` and `digest` are set once it is indexed."""
+
+    id: str
+    title: str
+    abstract: str
+    url: str | None
+    date: str | None
+    snippet: bool
+    source: str
+    level: NotRequired[str]
+    digest: NotRequired[str]
 
 
 class Steer(TypedDict):

@@ -25,7 +25,7 @@ class Database:
         self._lock = threading.RLock()
         with self._explained():
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = connect(path)
+            self.connection = connect(path)
         if self.rows("PRAGMA user_version")[0][0] == len(migrations):
             return
         with self.transaction() as db:
@@ -40,13 +40,13 @@ class Database:
 
     def rows(self, sql: str, values: Sequence[Any] = ()) -> list[sqlite3.Row]:
         with self._lock, self._explained():
-            return self._connection.execute(sql, values).fetchall()
+            return self.connection.execute(sql, values).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection
+        with self._lock, self._explained(), self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield self.connection
 
     def scrub(self) -> None:
         """Leave no deleted text behind in the write-ahead log."""

@@ -1,0 +1,56 @@
+"""answer: from accepted passages where there are any, else from the model's own knowledge."""
+
+from ...tools.llm.base import Reply, Request
+from ...tools.text import counted, sentence_spans
+from ..citations import verify
+from ..events import Answered
+from ..records import Question
+from ..run import Run
+from ..state import State, Update, accepted, open_questions, replaced
+
+_TOKENS = 80
+
+
+def answer(state: State, run: Run) -> Update:
+    """The agent answers its oldest open question, and the paper's arms all of theirs."""
+    waiting = open_questions(state) if run.strategy.paper else open_questions(state)[:1]
+    answered = []
+    for question in waiting:
+        passages = accepted(state, question)
+        text, citations, invented = verify(_whole_sentences(_reply(question, state, run)), passages, question["text"])
+        done: Question = question | {"answer": text, "basis": "literature" if passages else "own", "citations": citations}
+        if run.strategy.placebo:
+            done = _placebo(done, state, run)
+        if invented:
+            run.warn(f"Removed {counted(invented, 'citation')} from {question['id']} that nothing retrieved backs.")
+        run.emit(Answered(question=done, invented=invented))
+        answered.append(done)
+    return {"questions": replaced(state["questions"], answered), "steps": [*state["steps"], "answer"], "next": "decide"}
+
+
+def _reply(question: Question, state: State, run: Run) -> Reply:
+    """A batch never depends on k, so that sweeps over k share their answers."""
+    if passages := accepted(state, question):
+        values = {"question": question["text"], "passages": [passage["text"] for passage in passages]}
+        return run.ask("answerer", "answer", [run.sampled("answer", values, _TOKENS)], [question["id"]])[0]
+    return run.ask("answerer", "answer-alone", [_alone(question, run)], [question["id"]])[0]
+
+
+def _alone(question: Question, run: Run) -> Request:
+    return run.sampled("answer-alone", {"question": question["text"]}, _TOKENS)
+
+
+def _whole_sentences(reply: Reply) -> str:
+    spans = sentence_spans(reply.text)
+    return reply.text[: spans[-2][1]] if reply.cut_off and len(spans) > 1 else reply.text
+
+
+def _placebo(question: Question, state: State, run: Run) -> Question:
+    """In place of the answer, as many words from a random place in the paper that it came from."""
+    used = [citation["paper"] for citation in question["citations"]] + [p["paper"] for p in accepted(state, question)]
+    if not used:
+        run.warn(f"No paper was found for {question['id']}, so it has no placebo.")
+        return question | {"answer": "", "basis": "placebo"}
+    length = len((question["answer"] or "").split())
+    excerpt = run.library.random_excerpt(state["papers"][used[0]], length, run.seed("placebo", question["text"]))
+    return question | {"answer": excerpt, "basis": "placebo", "citations": []}

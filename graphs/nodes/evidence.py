@@ -1,0 +1,86 @@
+"""index, retrieve, assess: from the papers that a search found to the passages that the model accepts."""
+
+from ...tools.errors import SourceError
+from ..choosing import weigh
+from ..events import Assessed, Indexed, Retrieved
+from ..records import Passage
+from ..run import Run
+from ..state import Search, State, Update, replaced
+
+
+def index(state: State, run: Run) -> Update:
+    search = _search(state)
+    papers, asked = search["papers"], _questions(state)
+    if run.strategy.retrieval == "hybrid":
+        in_full = run.library.worth_reading(" ".join(asked.values()), papers)
+    else:
+        in_full = [paper["id"] for paper in papers]
+    try:
+        rows = run.library.index(papers, in_full)
+    except SourceError as error:
+        run.warn(f"The papers could not be indexed. {error}", degraded=True)
+        return {"next": "decide"}
+    listed = [{"id": paper["id"], "level": r["level"], "chunks": r["chunks"]} for paper, r in zip(papers, rows, strict=True)]
+    run.emit(Indexed(papers=listed))
+    gaps: dict[str, list[str]] = {}
+    for paper, row in zip(papers, rows, strict=True):
+        if row["problem"]:
+            gaps.setdefault(row["problem"], []).append(paper["id"])
+    for problem, ids in gaps.items():
+        run.warn(f"No full text for {', '.join(ids)} ({problem}): the abstract is used.", degraded=True)
+    indexed = [paper | {"level": row["level"], "digest": row["digest"]} for paper, row in zip(papers, rows, strict=True)]
+    return {"search": {**search, "papers": indexed}, "next": "retrieve"}
+
+
+def retrieve(state: State, run: Run) -> Update:
+    papers, passages = _search(state)["papers"], list(state["passages"])
+    for name, question in _questions(state).items():
+        try:
+            hits = run.library.retrieve(question, papers, run.strategy.retrieval)
+        except SourceError as error:
+            run.warn(f"No passages could be retrieved. {error}", degraded=True)
+            continue
+        seen, first = {passage["text"] for passage in passages if passage["question"] == name}, len(passages)
+        for hit in (hit for hit in hits if hit.text not in seen):
+            paper = papers[hit.paper]
+            passages.append(
+                Passage(
+                    id=f"p{len(passages) + 1}",
+                    question=name,
+                    paper=paper["id"],
+                    title=paper["title"],
+                    url=paper["url"],
+                    level=paper.get("level", "text"),
+                    text=hit.text,
+                    score=hit.score,
+                    accepted=None,
+                )
+            )
+        run.emit(Retrieved(question=name, passages=[passage["id"] for passage in passages[first:]]))
+    sources = {paper["id"]: paper for paper in papers if any(p["paper"] == paper["id"] for p in passages)}
+    return {"passages": passages, "papers": state["papers"] | sources, "next": "assess"}
+
+
+def assess(state: State, run: Run) -> Update:
+    """The paper's arms use every passage. The agent's model accepts or rejects each."""
+    asked, assessed = _questions(state), []
+    new = [passage for passage in state["passages"] if passage["accepted"] is None]
+    if run.strategy.paper or not new:
+        choices = [None] * len(new)
+    else:
+        cases = [{"question": asked[passage["question"]], "passage": passage["text"]} for passage in new]
+        choices = weigh(run, "answerer", "assess", ("useful", "irrelevant"), cases, [passage["id"] for passage in new])
+    for passage, choice in zip(new, choices, strict=True):
+        useful = choice.probabilities["useful"] if choice else None
+        assessed.append(passage | {"accepted": run.strategy.paper or (useful or 0) > 0.5})
+        run.emit(Assessed(passage=assessed[-1], chooser="model" if choice else "script", probability=useful))
+    return {"passages": replaced(state["passages"], assessed), "search": None, "next": "decide"}
+
+
+def _search(state: State) -> Search:
+    assert state["search"] is not None
+    return state["search"]
+
+
+def _questions(state: State) -> dict[str, str]:
+    return {q["id"]: q["text"] for q in state["questions"] if q["id"] in _search(state)["questions"]}

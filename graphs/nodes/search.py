@@ -1,0 +1,114 @@
+"""query, approve, search: write a query, let the user see it before it leaves, and send it."""
+
+from langgraph.types import interrupt
+
+from ...tools.literature.queries import outgoing
+from ...tools.text import squeeze
+from ..choosing import weigh
+from ..events import Queried, Searched, Steered
+from ..library import source_label
+from ..records import Found, Question, Steer
+from ..run import Run
+from ..state import Search, State, Update, open_questions, replaced
+
+PAPERS = 10
+_KEYWORDS = 'root ::= {lead}phrase (", " phrase){{0,2}}\nphrase ::= word (" " word){{0,2}}\nword ::= [a-zA-Z] [a-zA-Z0-9-]{{1,20}}'
+
+
+def query(state: State, run: Run) -> Update:
+    """The agent searches for one question. The paper's arms search once for each patent."""
+    waiting = open_questions(state)
+    if run.strategy.paper:
+        side = next(question["patent"] for question in waiting if not question["queries"])
+        questions = [question for question in waiting if question["patent"] == side]
+        request = run.sampled("query-patent", {"patent": run.texts[side]}, 24, grammar=_KEYWORDS.format(lead=""))
+    else:
+        questions = waiting[:1]
+        first = questions[0]
+        lead = f"{first['term']}," if first["term"] and not first["queries"] else ""
+        values = {"question": first["text"], "tried": first["queries"]}
+        request = run.sampled("query", values, 20, grammar=_KEYWORDS.format(lead='" " ' if lead else ""), prefill=lead)
+    (reply,) = run.ask("questioner", "query", [request], [questions[0]["id"]])
+    private = list(run.texts.values())
+    text = outgoing(reply.text.strip().partition("\n")[0], private) or outgoing(questions[0]["text"], private)
+    source, probabilities = _source(questions[0], state, run)
+    ids = [question["id"] for question in questions]
+    run.emit(Queried(questions=ids, text=text, source=source, probabilities=probabilities))
+    return {"search": Search(questions=ids, query=text, source=source, papers=[]), "next": "approve"}
+
+
+def approve(state: State, run: Run) -> Update:
+    """Runs again from its first line after an interrupt, so it does nothing before one. An empty reply sends nothing."""
+    pending = state["search"]
+    assert pending is not None
+    steer = next((s for s in run.started.steers if s["kind"] == "query" and s["at"] == state["step"]), None)
+    if not steer and run.settings.approve_queries and pending["source"] and not run.settings.offline:
+        reply = interrupt({"query": pending["query"], "source": pending["source"]})
+        steer = Steer(kind="query", target=pending["source"], text=squeeze(reply["query"]), at=state["step"])
+    if steer:
+        run.emit(Steered(steer=steer))
+        text = outgoing(steer["text"], run.texts.values())
+        pending = {**pending, "query": text} if text else {**pending, "source": None}
+    return {"search": pending, "next": "search"}
+
+
+def search(state: State, run: Run) -> Update:
+    pending = state["search"]
+    assert pending is not None
+    questions = [question for question in state["questions"] if question["id"] in pending["questions"]]
+    # Nothing leaves the machine for a local source, so the paper's arms can give it the whole patent.
+    local_query = run.texts[questions[0]["patent"]] if run.strategy.paper else pending["query"]
+    failed, lists, outcomes = list(state["failed_sources"]), [], []
+    outside = [pending["source"]] if pending["source"] else []
+    for source in (sources := [*run.library.local, *outside]):
+        found = run.library.search(source, local_query if source in run.library.local else pending["query"], PAPERS)
+        papers = [{"id": paper["id"], "title": paper["title"], "url": paper["url"]} for paper in found.papers]
+        run.emit(Searched(source=source, outcome=found.outcome, sent=found.sent, cached=found.cached, papers=papers))
+        for warning in found.warnings:
+            run.warn(warning, degraded=source not in run.library.local)
+        if found.outcome == "failed":
+            failed.append(source)
+            if not run.settings.approve_queries:  # the next source stands in, unless the user must see that first
+                sources += [name for name in run.settings.source if name not in sources + failed][:1]
+        lists.append(found.papers)
+        outcomes.append(found.outcome)
+    if set(outcomes) == {"nothing"} or set(outcomes) == {"nothing", "skipped"}:
+        run.warn(f"Nothing was found for “{pending['query']}”.")
+    elif set(outcomes) == {"skipped"}:
+        run.warn(f"{source_label(outside[0])} was not searched: the run is offline. Name local papers with --corpus.")
+    run.cost["searches"] += 1
+    papers = merged(lists)[:PAPERS]
+    return {
+        "search": {**pending, "papers": papers},
+        "questions": replaced(state["questions"], [q | {"queries": [*q["queries"], pending["query"]]} for q in questions]),
+        "failed_sources": failed,
+        "steps": [*state["steps"], "search"],
+        "next": "index" if papers else "decide",
+    }
+
+
+def merged(lists: list[list[Found]]) -> list[Found]:
+    """The sources' results in turns, each paper once. A real abstract replaces a snippet of the same paper."""
+    papers: dict[str, Found] = {}
+    for _, paper in sorted(((rank, p) for found in lists for rank, p in enumerate(found)), key=lambda item: item[0]):
+        twin = next((p for p in papers.values() if _same_paper(p, paper)), None)
+        if twin is None or (twin["snippet"] and not paper["snippet"]):
+            papers[twin["id"] if twin else paper["id"]] = paper
+    return list(papers.values())
+
+
+def _same_paper(one: Found, other: Found) -> bool:
+    return one["id"] == other["id"] or (one["source"] != other["source"] and one["title"].lower() == other["title"].lower())
+
+
+def _source(question: Question, state: State, run: Run) -> tuple[str | None, dict[str, float] | None]:
+    """Among several outside sources the model picks. The paper's arms use Scholar when they may, as the paper does."""
+    usable = [name for name in run.settings.source if name not in state["failed_sources"]]
+    if len(usable) < 2 or run.strategy.paper:
+        return "scholar" if "scholar" in usable else next(iter(usable), None), None
+    letters = dict(zip("abcdefghijklmnopqrstuvwxyz", usable, strict=False))
+    case = {"question": question["text"], "tried": question["queries"], "sources": letters}
+    (choice,) = weigh(run, "planner", "source", list(letters), [case], [question["id"]])
+    if choice is None:
+        return usable[0], None
+    return letters[choice.best], {letters[letter]: p for letter, p in choice.probabilities.items()}

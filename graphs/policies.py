@@ -1,0 +1,93 @@
+"""Policies: what chooses the next action."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ..tools.text import shorten
+from .choosing import weigh
+from .records import Action, Chooser
+from .state import State, accepted, open_questions, shown_questions
+
+if TYPE_CHECKING:
+    from .run import Run
+
+
+@dataclass(frozen=True)
+class Decision:
+    action: Action
+    chooser: Chooser = "script"
+    probabilities: dict[str, float] | None = None
+    reason: str = ""
+
+
+class Policy(Protocol):
+    def choose(self, state: State, options: Sequence[Action], run: "Run") -> Decision: ...
+
+
+class Script:
+    """A fixed route, then the judge. An action that has nothing to work on is passed over."""
+
+    def __init__(self, *route: Action) -> None:
+        self.route: tuple[Action, ...] = route
+
+    def choose(self, state: State, options: Sequence[Action], run: "Run") -> Decision:
+        left = list(self.route)
+        for action in state["steps"]:
+            if action in left:
+                del left[: left.index(action) + 1]
+        for action in left:
+            if action in options:
+                return Decision(action)
+        return Decision("judge")
+
+
+@dataclass(frozen=True)
+class ModelPolicy:
+    """The model chooses, apart from the one declared rule and, with `must_research`, a first question and search."""
+
+    must_research: bool = False
+
+    def choose(self, state: State, options: Sequence[Action], run: "Run") -> Decision:
+        if self.must_research and (step := _required(state, options)):
+            return Decision(step, "script", reason="this strategy asks and searches at least once")
+        if run.settings.rule and not self.must_research and state["comparison"] and not state["questions"]:
+            if run.calibration.is_clear(state["comparison"]["p_same"]):
+                return Decision("judge", "rule", reason="the checker finds the pair clear")
+            if "question" in options:
+                return Decision("question", "rule", reason="the checker finds the pair unclear")
+        if len(options) == 1:
+            return Decision(options[0], "script", reason="nothing else is left to do")
+        (choice,) = weigh(run, "planner", "decide", options, [{"situation": _situation(state, run)}])
+        if choice is None:
+            run.warn("The planner's reply named no action, so the run went on to the verdict.")
+            return Decision("judge", "script", reason="the planner's reply could not be read")
+        action: Any = choice.best
+        return Decision(action, "model", choice.probabilities)
+
+
+def _required(state: State, options: Sequence[Action]) -> Action | None:
+    for action in ("compare", "question", "search", "answer"):
+        if action not in state["steps"] and action in options:
+            return action
+    return None
+
+
+def _situation(state: State, run: "Run") -> dict[str, Any]:
+    """What the planner is shown."""
+    comparison, waiting = state["comparison"], open_questions(state)
+    question = waiting[0] if waiting else None
+    return {
+        "checker": run.strategy.checker,
+        "compared": comparison is not None,
+        "stale": comparison is not None and run.is_stale(state),
+        "clear": comparison is not None and run.calibration.is_clear(comparison["p_same"]),
+        "p_same": comparison and comparison["p_same"],
+        "unmatched": shorten(aims[0].text, 14) if state["steps"] and not question and (aims := run.aims(state)) else None,
+        "answered": len(shown_questions(state)) - len(waiting),
+        "question": question and question["text"],
+        "searches": len(question["queries"]) if question else 0,
+        "passages": len(accepted(state, question)) if question else 0,
+        "questions_left": max(run.settings.max_questions - len(state["questions"]), 0),
+        "searches_left": max(run.settings.max_searches - state["cost"]["searches"], 0),
+    }

@@ -1,0 +1,26 @@
+"""What a run comes to."""
+
+from pydantic import BaseModel
+
+from .records import Cost, Coverage, Difference, Judgment, Question, Status, Verdict
+
+
+class Result(BaseModel):
+    """A failed run has no verdict, and says why in `error`. `degraded` means that some evidence could not be had."""
+
+    run: str
+    status: Status
+    verdict: Verdict | None
+    p_same: float | None
+    calibrated: bool
+    coverage: Coverage | None
+    strategy: str
+    model: str | None
+    steps: list[str]
+    differences: list[Difference]
+    questions: list[Question]
+    warnings: list[str]
+    cost: Cost
+    degraded: bool = False
+    error: str | None = None
+    judgment: Judgment | None = None
