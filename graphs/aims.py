@@ -8,7 +8,9 @@ from ..tools.text import STOPWORDS, keywords, overlap, stem
 from .elements import split_elements
 from .records import OTHER, SIDES, Element, Side
 
-COVERED = 3.0  # log-odds of entailment above which an element needs no question
+COVERED = 3.0  # the log-odds of entailment given to an element whose every keyword the other text has
+RARE = 2
+Pieces = Callable[[list[str]], list[int]]
 
 _WORD = re.compile(r"(?<![\w-])[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z0-9]+)*(?![\w-])")
 _AFFIXES = re.compile(r"^(?:un|non|re|pre|multi|sub)?(.{3,}?)(?:ies|ied|ing|ed|es|s|ly|able|er|ers|or|ors|ation|ment)?$")
@@ -65,18 +67,23 @@ def find_aims(texts: dict[Side, str], elements: Sequence[Element], asked: Sequen
     return aims
 
 
-def rarest(aims: Sequence[Aim], pieces: Callable[[list[str]], list[int]]) -> tuple[Aim, str]:
-    """The term to ask about. A word that a tokenizer must spell in several pieces is a rare one."""
-    candidates = [(rank, aim, term) for rank, aim in enumerate(aims[:4]) for term in aim.terms]
-    forms = [_forms(term.split()[0]) for _, _, term in candidates]
-    every = sorted({form for group in forms for form in group})
+def rarity(terms: Sequence[str], pieces: Pieces) -> list[int]:
+    """From 1 to 3. A word that a tokenizer must spell in several pieces is a rare one, and so is an acronym."""
+    firsts = [term.split()[0] for term in terms]
+    every = sorted({form for word in firsts for form in _forms(word)})
     counts = dict(zip(every, pieces(every), strict=True))
+    return [max(min(3, *(counts[form] for form in _forms(word))), RARE * word.isupper()) for word in firsts]
+
+
+def rarest(aims: Sequence[Aim], pieces: Pieces) -> tuple[Aim, str]:
+    """The term to ask about: a rare noun in one of the least covered elements."""
+    candidates = [(rank, aim, term) for rank, aim in enumerate(aims[:4]) for term in aim.terms]
+    rarities = rarity([term for _, _, term in candidates], pieces)
 
     def worth(i: int) -> float:
         rank, _, term = candidates[i]
-        word = term.split()[0]
-        rarity = min(3, *(counts[form] for form in forms[i])) + 0.5 * word.isupper()
-        return rarity + 0.04 * len(word) - 0.6 * word.endswith(("ed", "ly")) - 0.25 * rank
+        weak = term.endswith(("ed", "ly", "ing")) or "-" in term  # seldom the name of a thing
+        return rarities[i] + 0.04 * len(term.split()[0]) + 0.2 * (" " in term) - 0.6 * weak - 0.25 * rank
 
     return candidates[max(range(len(candidates)), key=worth)][1:]
 
@@ -85,7 +92,8 @@ def _terms(text: str, taken: frozenset[str]) -> list[str]:
     terms = {}
     for found in _WORD.finditer(text):
         word = found[0]
-        if len(word) < 3 or len(word) > 40 or set(keywords(word)) <= taken:
+        is_verb = re.match(r" (?:an?|the|said|each)\b", text[found.end() :])
+        if is_verb or not (3 <= len(word) <= 40 or word.isupper()) or set(keywords(word)) <= taken:
             continue
         noun = re.match(r" ([a-z]{3,20})(?![\w-])", text[found.end() :])
         joins = noun and noun[1] not in STOPWORDS and not noun[1].endswith(_NOT_A_NOUN) and not word.endswith("s")

@@ -11,7 +11,7 @@ from ..tools.errors import InputError
 from ..tools.llm.base import Reply, Request
 from ..tools.store import RunStore
 from ..tools.text import seed_from
-from .aims import Aim, find_aims, word_elements
+from .aims import Aim, find_aims, rarest, word_elements
 from .background import Background
 from .calibration import Calibration
 from .checker import Checker
@@ -153,3 +153,10 @@ class Run:
     def aims(self, state: State) -> list[Aim]:
         asked = [question["term"] or question["text"] for question in state["questions"]]
         return find_aims(self.texts, self.elements(state), asked)
+
+    def next_term(self, state: State) -> tuple[Aim, str]:
+        return rarest(self.aims(state), self.pieces)
+
+    def pieces(self, forms: list[str]) -> list[int]:
+        embedder = self.bench.embedder(self.settings)
+        return self.memo.get("pieces", [embedder.repo, forms], lambda: [len(embedder.token_spans(f)) for f in forms])

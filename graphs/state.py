@@ -97,3 +97,7 @@ def replaced(records: list[Any], changed: list[Any]) -> list[Any]:
 def tokens_spent(state: State) -> int:
     cost = state["cost"]
     return cost["prompt_tokens"] + cost["output_tokens"] + cost["cached_prompt_tokens"] + cost["cached_output_tokens"]
+
+
+def questions_asked(state: State) -> int:
+    return state["steps"].count("question") + state["steps"].count("refine")

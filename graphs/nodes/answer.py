@@ -1,6 +1,8 @@
 """answer: from accepted passages where there are any, else from the model's own knowledge."""
 
-from ...tools.llm.base import Reply, Request
+from dataclasses import replace
+
+from ...tools.llm.base import Reply
 from ...tools.text import counted, sentence_spans
 from ..citations import verify
 from ..events import Answered
@@ -32,12 +34,13 @@ def _reply(question: Question, state: State, run: Run) -> Reply:
     """A batch never depends on k, so that sweeps over k share their answers."""
     if passages := accepted(state, question):
         values = {"question": question["text"], "passages": [passage["text"] for passage in passages]}
-        return run.ask("answerer", "answer", [run.sampled("answer", values, _TOKENS)], [question["id"]])[0]
-    return run.ask("answerer", "answer-alone", [_alone(question, run)], [question["id"]])[0]
-
-
-def _alone(question: Question, run: Run) -> Request:
-    return run.sampled("answer-alone", {"question": question["text"]}, _TOKENS)
+    else:
+        values = {"question": question["text"]}
+    prompt = "answer" if passages else "answer-alone"
+    request = run.sampled(prompt, values, _TOKENS)
+    if not run.strategy.paper:  # sampling makes a small model stray from its passages
+        request = replace(request, temperature=0.0, seed=0)
+    return run.ask("answerer", prompt, [request], [question["id"]])[0]
 
 
 def _whole_sentences(reply: Reply) -> str:

@@ -4,7 +4,7 @@ from ..events import Decided, Steered
 from ..policies import Decision, Script
 from ..records import Action, Steer
 from ..run import Run
-from ..state import State, Update, open_questions, tokens_spent
+from ..state import State, Update, open_questions, questions_asked, tokens_spent
 from .steering import take_steers
 
 _FIRST_NODE = {"refine": "question", "search": "query"}
@@ -44,7 +44,7 @@ def legal_actions(state: State, run: Run) -> list[Action]:
     possible: dict[Action, object] = {
         "compare": run.strategy.checker and run.is_stale(state),
         "question": "question" not in state["steps"] if paper else run.aims(state),
-        "refine": waiting and not paper and waiting[0]["level"] != "user" and not waiting[0]["refines"],
+        "refine": waiting and not paper and waiting[0]["queries"] and not waiting[0]["refines"],
         "search": waiting and sources and not (paper and all(question["queries"] for question in waiting)),
         "answer": waiting,
         "judge": True,
@@ -68,8 +68,7 @@ def _spent(state: State, run: Run) -> str | None:
 
 
 def _unaffordable(action: Action, state: State, run: Run) -> str | None:
-    asked = state["steps"].count("question") + state["steps"].count("refine")
-    if action in ("question", "refine") and asked >= run.settings.max_questions:
+    if action in ("question", "refine") and questions_asked(state) >= run.settings.max_questions:
         return f"it wanted to {action}, and its budget of {run.settings.max_questions} questions is spent"
     if action == "search" and state["cost"]["searches"] >= run.settings.max_searches:
         return f"it wanted to search, and its budget of {run.settings.max_searches} searches is spent"

@@ -7,6 +7,8 @@ from ..records import Passage
 from ..run import Run
 from ..state import Search, State, Update, replaced
 
+_GOOD_MATCH = {"hybrid": 0.0, "cosine": 0.45}  # the model is told which side of this a passage scored
+
 
 def index(state: State, run: Run) -> Update:
     search = _search(state)
@@ -68,7 +70,8 @@ def assess(state: State, run: Run) -> Update:
     if run.strategy.paper or not new:
         choices = [None] * len(new)
     else:
-        cases = [{"question": asked[passage["question"]], "passage": passage["text"]} for passage in new]
+        good = _GOOD_MATCH[run.strategy.retrieval]
+        cases = [{"question": asked[p["question"]], "passage": p["text"], "good_match": p["score"] > good} for p in new]
         choices = weigh(run, "answerer", "assess", ("useful", "irrelevant"), cases, [passage["id"] for passage in new])
     for passage, choice in zip(new, choices, strict=True):
         useful = choice.probabilities["useful"] if choice else None

@@ -7,17 +7,14 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from ...tools.text import keywords, overlap, squeeze
-from ..aims import rarest
 from ..events import Asked
 from ..records import SIDES, Question, Side
 from ..run import Run
 from ..state import State, Update, open_questions, replaced
 
 _THREE = 'root ::= q "\\n" q "\\n" q\nq ::= ("What" | "How" | "Why" | "Which") " " [^?\\n]{8,140} "?"'
-_OPENINGS = {
-    "surface": '"What " ("is" | "are" | "does")',
-    "deep": '("How " | "Why ") ("does" | "do" | "is" | "are" | "can")',
-}
+_SINGULAR = '("is " | "does ") ("a " | "an " | "the ")?'
+_PLURAL = '("are " | "do ") "the "?'
 _QUESTION = re.compile(r"[^\W\d_][^?\n]{5,400}\?")
 _LABEL = re.compile(r"^\W*(?:q(?:uestion)?\s*\d*\s*[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
 
@@ -63,12 +60,7 @@ def read_questions(reply: str) -> list[str]:
 
 
 def _aimed(state: State, run: Run) -> list[Question]:
-    embedder = run.bench.embedder(run.settings)
-
-    def pieces(forms: list[str]) -> list[int]:
-        return run.memo.get("pieces", [embedder.repo, forms], lambda: [len(embedder.token_spans(f)) for f in forms])
-
-    aim, term = rarest(run.aims(state), pieces)
+    aim, term = run.next_term(state)
     earlier = state["questions"]
     level = "deep" if any(question["element"] == aim.element for question in earlier) else "surface"
     text = _write("ask", {"element": aim.text, "term": term, "level": level}, term, level, earlier, run)
@@ -90,8 +82,10 @@ def _write(
     prompt: str, values: dict[str, Any], term: str | None, level: str, earlier: Sequence[Question], run: Run
 ) -> str | None:
     """One question, or None if it only repeats an earlier one."""
-    subject = f'" " ("a " | "an " | "the ")? {json.dumps(term)}' if term else ""
-    grammar = f"root ::= {_OPENINGS[level]} {subject} (\" \" [a-zA-Z0-9 ,'-]{{1,90}})? \"?\""
+    opening = '"What "' if level == "surface" else '("How " | "Why ")'
+    verb = _PLURAL if term and re.search(r"[^siu]s$", term) else _SINGULAR
+    subject = json.dumps(term) if term else "[a-zA-Z]+"
+    grammar = f"""root ::= {opening} {verb} {subject} (" " [a-zA-Z0-9 ,'-]{{1,90}})? "?\""""
     (reply,) = run.ask("questioner", prompt, [run.sampled(prompt, values, 48, grammar=grammar)], [f"q{len(earlier) + 1}"])
     known = [set(keywords(question["text"])) for question in earlier]
     return next((text for text in read_questions(reply.text) if set(keywords(text)) not in known), None)
