@@ -1,0 +1,46 @@
+"""tellapart's Python API. Names load on first use, so that the command line starts quickly."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..evals.results import load_results
+    from ..graphs.policies import Decision, Script
+    from ..graphs.result import Result
+    from ..graphs.strategies import Strategy
+    from ..tools.errors import InputError, SourceError, TellapartError
+    from ..tools.literature.base import FullText, Paper, Query, Source
+    from .api import Agent
+
+__all__ = [
+    "Agent",
+    "Decision",
+    "FullText",
+    "InputError",
+    "Paper",
+    "Query",
+    "Result",
+    "Script",
+    "Source",
+    "SourceError",
+    "Strategy",
+    "TellapartError",
+    "load_results",
+]
+
+_HOMES = {
+    ".api": ("Agent",),
+    "..evals.results": ("load_results",),
+    "..graphs.policies": ("Decision", "Script"),
+    "..graphs.result": ("Result",),
+    "..graphs.strategies": ("Strategy",),
+    "..tools.errors": ("InputError", "SourceError", "TellapartError"),
+    "..tools.literature.base": ("FullText", "Paper", "Query", "Source"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(module, __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

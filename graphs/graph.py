@@ -65,6 +65,7 @@ def _recorded(node: Node, run_of: Callable[[Any, Runtime], Run]) -> Any:
         steers = [] if node is decide else due_steers(state, run)
         if steers and (node in (query, answer, judge, explain) or any(steer["kind"] == "judge" for steer in steers)):
             return {"next": "decide", **run.end()}
-        return node(state, run) | run.end()
+        with run.bench.guard(run.settings):  # here too, for a graph that is driven by someone else
+            return node(state, run) | run.end()
 
     return step

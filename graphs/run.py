@@ -9,6 +9,7 @@ from typing import Any
 from ..tools.cache import Memo
 from ..tools.errors import InputError
 from ..tools.llm.base import Reply, Request
+from ..tools.llm.names import server_name
 from ..tools.store import RunStore
 from ..tools.text import seed_from
 from .aims import Aim, find_aims, rarest, word_elements
@@ -43,6 +44,8 @@ class Run:
         if offline := started.settings["offline"] or machine.offline:
             local |= {"chroma_url": None, "langsmith": False}
         self.settings = Settings.of({**started.settings, **local, "offline": offline})
+        if started.imported and ":" in self.settings.strategy:
+            raise InputError(f"This run came in a bundle and would import {self.settings.strategy}. Name that with --strategy.")
         self.strategy = strategy_for(self.settings)
         self.prompts = Prompts(started.prompts)
         self.memo = Memo(bench.cache, self.id, started.parent, offline)
@@ -107,6 +110,8 @@ class Run:
         def compute() -> list[dict[str, Any]]:
             nonlocal fresh
             fresh = True
+            if self.started.imported and server_name(name):
+                raise InputError(f"This run came in a bundle and would call {name}. Name that with --model to allow it.")
             self.library.verify(name)
             return [asdict(reply) for reply in self.bench.model(self.settings, name).complete(requests)]
 

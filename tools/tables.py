@@ -125,7 +125,7 @@ class Table:
 
     def _json(self, path: Path, encoding: str) -> Iterator[pd.DataFrame]:
         recognised, names = False, []
-        for part in _batches(self._json_records(path, encoding)):
+        for part in batches(self._json_records(path, encoding)):
             rows = [{name.strip(): _text(value) for name, value in record.items()} for _, record in part]
             frame = pd.DataFrame(rows, index=[number for number, _ in part], dtype=str).fillna("")
             names = list(dict.fromkeys([*names, *frame.columns]))
@@ -172,7 +172,7 @@ class Table:
         return None
 
     def _frames(self, names: list[str], rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
-        for part in _batches(rows):
+        for part in batches(rows):
             kept = {}
             for number, values in part:
                 cells = [_text(value) for value in values]
@@ -182,8 +182,8 @@ class Table:
                     kept[number] = (cells + [""] * len(names))[: len(names)]
             yield pd.DataFrame(list(kept.values()), index=list(kept), columns=names, dtype=str)
 
-    def _from_arrow(self, batches: Iterable[Any], number: int) -> Iterator[pd.DataFrame]:
-        for batch in batches:
+    def _from_arrow(self, parts: Iterable[Any], number: int) -> Iterator[pd.DataFrame]:
+        for batch in parts:
             if not self._recognise(batch.schema.names):
                 raise self._unrecognised(batch.schema.names)
             texts = [_arrow_text(column).fill_null("") for column in batch.columns]
@@ -251,7 +251,7 @@ def _parse_json(line: str) -> Any:
         return json.loads(re.sub(r"\\u[dD][89a-fA-F]\w\w", "", line), strict=False)
 
 
-def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+def batches(items: Iterable[Any]) -> Iterator[list[Any]]:
     rest = iter(items)
     return iter(lambda: list(islice(rest, _BATCH)), [])
 

@@ -19,7 +19,7 @@ def answer(state: State, run: Run) -> Update:
     answered = []
     for question in waiting:
         passages = accepted(state, question)
-        text, citations, invented = verify(_whole_sentences(_reply(question, state, run)), passages, question["text"])
+        text, citations, invented = verify(whole_sentences(_reply(question, state, run)), passages, question["text"])
         done: Question = question | {"answer": text, "basis": "literature" if passages else "own", "citations": citations}
         if run.strategy.placebo:
             done = _placebo(done, state, run)
@@ -43,7 +43,7 @@ def _reply(question: Question, state: State, run: Run) -> Reply:
     return run.ask("answerer", prompt, [request], [question["id"]])[0]
 
 
-def _whole_sentences(reply: Reply) -> str:
+def whole_sentences(reply: Reply) -> str:
     spans = sentence_spans(reply.text)
     return reply.text[: spans[-2][1]] if reply.cut_off and len(spans) > 1 else reply.text
 

@@ -1,0 +1,104 @@
+"""What a person can do with runs. The API, the command line and the REPL are thin layers over this."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ..graphs.events import Event, Started, load_events, of_kind, result_of
+from ..graphs.followup import FollowUp, follow_up
+from ..graphs.replay import Influence, evidence_of, fork
+from ..graphs.result import Result
+from ..graphs.run import Listener, Run
+from ..graphs.runner import Runner
+from ..graphs.settings import Settings
+from ..graphs.starting import checked_text, prepare, with_texts
+from ..graphs.strategies import strategy_for
+from ..graphs.workbench import Workbench
+from ..tools.errors import TellapartError
+from ..tools.llm.names import server_name
+from ..tools.store import RunStore
+
+
+class Desk:
+    def __init__(self, settings: Settings, bench: Workbench | None = None, store: RunStore | None = None) -> None:
+        strategy_for(settings)
+        self.settings = settings
+        self.bench = bench or Workbench(settings.home)
+        self.store = store or self.bench.store
+        self._template: Started | None = None
+
+    def but(self, **changes: Any) -> "Desk":
+        """With other settings, and the models that are loaded already."""
+        return Desk(self.settings.but(**changes), self.bench, self.store)
+
+    @property
+    def template(self) -> Started:
+        self._template = self._template or prepare(self.settings, self.bench)
+        return self._template
+
+    def start(self, a: str, b: str, listener: Listener | None = None, run: str | None = None) -> Runner:
+        a, b = checked_text(a, "Text A"), checked_text(b, "Text B")  # before any model is fetched
+        return self._runner(with_texts(self.template, a, b, run), listener)
+
+    def events(self, name: str) -> list[Event]:
+        return load_events(self.store, self.store.resolve(name))
+
+    def finished(self, name: str) -> Result | None:
+        result = result_of(self.events(name))
+        return result if result and result.status != "failed" else None
+
+    def reopen(self, name: str, listener: Listener | None = None) -> Runner:
+        return self._runner(of_kind(self.events(name), Started)[0], listener)
+
+    def replay(
+        self,
+        name: str,
+        without: Sequence[str] = (),
+        answers: Mapping[str, str] | None = None,
+        changes: Mapping[str, Any] | None = None,
+        listener: Listener | None = None,
+    ) -> Runner:
+        return self._runner(fork(self.events(name), self.settings, self.bench, without, answers, changes), listener)
+
+    def influence(self, name: str) -> list[Influence]:
+        """Judge again with each piece of evidence left out. The forks are not stored; what they compute is the run's."""
+        events, found = self.events(name), []
+        fork(events, self.settings, self.bench)  # refuses a run with no verdict
+        original: Any = result_of(events)
+        for evidence, text in evidence_of(events).items():
+            started = fork(events, self.settings, self.bench, [evidence]).model_copy(update={"run": original.run})
+            result: Any = Runner(Run(started, self.settings, self.bench)).advance()
+            shift = None if result.p_same is None else round(original.p_same - result.p_same, 4)
+            found.append(Influence(evidence, text, result.p_same, result.verdict, shift))
+        return found
+
+    def follow_up(self, name: str, question: str) -> FollowUp:
+        events = self.events(name)
+        offline = self.settings.offline or of_kind(events, Started)[0].settings["offline"]
+        template = self.but(strategy="agent", offline=offline, corpus=(), chroma_url=None).template
+        return follow_up(events, checked_text(question, "The question"), Run(template, self.settings, self.bench))
+
+    def forget(self, name: str) -> list[str]:
+        """Remove a run and its replays from the store, the checkpoints and the cache. Returns their ids."""
+        runs = self.store.family(self.store.resolve(name))
+        for run in reversed(runs):
+            self.bench.cache.forget(run)
+            self.bench.checkpointer.delete_thread(run)
+            self.bench.checkpointer.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.store.delete(run)
+        return runs
+
+    def warm_up(self) -> None:
+        """Load what a run will need. A problem is left for the run to report."""
+        with suppress(TellapartError), self.bench.guard(self.settings):
+            settings = self.settings.but(model=self.template.settings["model"])
+            strategy = strategy_for(settings)
+            for name in {settings.model_for(role) for role in strategy.roles}:
+                if not server_name(name):
+                    self.bench.model(settings, name)
+            if strategy.checker:
+                self.bench.embedder(settings).load()
+                self.bench.entailer(settings).load()
+
+    def _runner(self, started: Started, listener: Listener | None) -> Runner:
+        return Runner(Run(started, self.settings, self.bench, self.store, listener))
