@@ -55,6 +55,8 @@ class ProgressLog(logging.Handler):
         self.out = out
 
     def emit(self, record: logging.LogRecord) -> None:
+        if record.threadName == "warm-up":  # it would land in the middle of the REPL's prompt
+            return
         self.out.print(text((record.getMessage(), "yellow" if record.levelno >= logging.WARNING else "dim")))
 
     def install(self, level: int = logging.INFO) -> None:

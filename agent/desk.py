@@ -56,9 +56,11 @@ class Desk:
         without: Sequence[str] = (),
         answers: Mapping[str, str] | None = None,
         changes: Mapping[str, Any] | None = None,
+        question: str | None = None,
         listener: Listener | None = None,
     ) -> Runner:
-        return self._runner(fork(self.events(name), self.settings, self.bench, without, answers, changes), listener)
+        started = fork(self.events(name), self.settings, self.bench, without, answers, changes, question)
+        return self._runner(started, listener)
 
     def influence(self, name: str) -> list[Influence]:
         """Judge again with each piece of evidence left out. The forks are not stored; what they compute is the run's."""

@@ -33,3 +33,8 @@ def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None =
     if _LOOKS_LIKE_PATH.fullmatch(name):
         raise InputError(f"There is no file at {name}. Check the path, or give the patent's text in quotes.")
     return Given(value)
+
+
+def approved(reply: str, query: str, *, blank: bool = True) -> str:
+    """The query to send, or an empty one for none. `blank` is whether an empty reply means yes."""
+    return {"": query * blank, "y": query, "yes": query, "n": "", "no": ""}.get(reply.strip().lower(), reply)

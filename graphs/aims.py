@@ -47,6 +47,7 @@ def word_elements(texts: dict[Side, str]) -> list[Element]:
                     start=start,
                     end=end,
                     match=f"{OTHER[side]}{shared.index(max(shared)) + 1}" if max(shared) > 0 else None,
+                    near_copy=False,
                     similarity=max(shared),
                     entailment=COVERED if covered == 1 else covered - 1,
                     contradiction=0.0,

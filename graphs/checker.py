@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 import numpy as np
 
 from ..tools.cache import Memo
 from ..tools.encoders import Embedder, Entailer
-from ..tools.text import words
+from ..tools.text import shared_words, words
 from .background import Background
 from .elements import plain, split_elements
 from .records import OTHER, SIDES, Element, Reading, Side
@@ -16,6 +15,7 @@ from .records import OTHER, SIDES, Element, Reading, Side
 VERBATIM = (7.0, -8.0)  # the log-odds of entailment and contradiction given to words that the other text repeats
 UNRELATED = (-6.0, -3.0)  # and to words that nothing in the other text resembles
 RELATED_FROM = 0.25  # below this cosine the entailment model is guessing, so it is not asked
+NEAR_COPY = 0.5
 _PREMISE_ELEMENTS = 3
 
 
@@ -54,6 +54,7 @@ class Checker:
                         start=start,
                         end=end,
                         match=f"{other}{ranked[0] + 1}" if related or repeated else None,
+                        near_copy=shared_words(parts[side][i], parts[other][ranked[0]]) > NEAR_COPY,
                         similarity=closeness,
                         entailment=entailment,
                         contradiction=contradiction,
@@ -107,7 +108,6 @@ class Checker:
 def _premise(element: str, others: Sequence[str], ranked: Sequence[int]) -> str:
     """An element's near copy if it has one, so that a few changed words stand out; else its closest few, in order."""
     closest = others[ranked[0]]
-    shared = SequenceMatcher(None, words(element), words(closest), autojunk=False).ratio()
-    if shared > 0.6 and len(closest) >= 0.8 * len(element):
+    if shared_words(element, closest) > 0.6 and len(closest) >= 0.8 * len(element):
         return closest
     return " ".join(others[i] for i in sorted(ranked[:_PREMISE_ELEMENTS]))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from ..tools.text import Span, keywords, shorten, words
+from .checker import NEAR_COPY
 from .citations import QUOTE_WORDS
 from .records import OTHER, Element, Side
 
-_NEAR_COPY = 0.5  # the share of words in common from which two elements are compared word by word
 _COUNTERPART = 0.45  # the similarity below which an element has nothing to match it
 _CONTEXT = 4
 
@@ -57,7 +57,7 @@ def _changes(one: str, other: str) -> list[tuple[Span, Span]] | None:
     """The ranges of words that differ between near copies, those with most new keywords first. Else None."""
     left, right = ([" ".join(words(token[0])) for token in _tokens(text)] for text in (one, other))
     matcher = SequenceMatcher(None, left, right, autojunk=False)
-    if matcher.ratio() < _NEAR_COPY:
+    if matcher.ratio() < NEAR_COPY:
         return None
     ranges: list[tuple[Span, Span]] = []
     for tag, i, j, k, m in matcher.get_opcodes():

@@ -126,7 +126,7 @@ class Library:
         """The text of a paper as it was indexed."""
         if paper.get("level") in ("abstract", "snippet"):
             return _summary(paper)["text"]
-        if digest((found := self._full_text(paper))["text"]) != paper.get("digest"):
+        if digest((found := self.full_text(paper))["text"]) != paper.get("digest"):
             raise SourceError(f"The text of {paper['id']} is no longer at hand. A bundle carries it with --full-text.")
         return found["text"]
 
@@ -134,11 +134,11 @@ class Library:
         """The next paper downloads while the encoder works on this one."""
         pool = ThreadPoolExecutor(1)
         try:
-            yield from pool.map(lambda p: self._full_text(p) if p["id"] in in_full else _summary(p), papers)
+            yield from pool.map(lambda p: self.full_text(p) if p["id"] in in_full else _summary(p), papers)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _full_text(self, paper: Found) -> dict[str, Any]:
+    def full_text(self, paper: Found) -> dict[str, Any]:
         def compute() -> dict[str, Any]:
             if self._settings.offline and paper["source"] not in self.local:
                 return _summary(paper) | {"problem": "it is not in the cache, and the run is offline"}
@@ -164,6 +164,20 @@ class Library:
 
     def _encoders(self) -> list[str]:
         return [self._settings.embedder, self._settings.reranker]
+
+
+def merged(lists: list[list[Found]]) -> list[Found]:
+    """The sources' results in turns, each paper once. A real abstract replaces a snippet of the same paper."""
+    papers: dict[str, Found] = {}
+    for _, paper in sorted(((rank, p) for found in lists for rank, p in enumerate(found)), key=lambda item: item[0]):
+        twin = next((p for p in papers.values() if _same_paper(p, paper)), None)
+        if twin is None or (twin["snippet"] and not paper["snippet"]):
+            papers[twin["id"] if twin else paper["id"]] = paper
+    return list(papers.values())
+
+
+def _same_paper(one: Found, other: Found) -> bool:
+    return one["id"] == other["id"] or (one["source"] != other["source"] and one["title"].lower() == other["title"].lower())
 
 
 def _tidy(paper: Paper) -> dict[str, Any]:

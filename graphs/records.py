@@ -24,6 +24,7 @@ class Element(TypedDict):
     start: int
     end: int
     match: str | None
+    near_copy: bool  # of its match: they have most words in common
     similarity: float
     entailment: float
     contradiction: float

@@ -39,6 +39,7 @@ def fork(
     without: Sequence[str] = (),
     answers: Mapping[str, str] | None = None,
     changes: Mapping[str, Any] | None = None,
+    question: str | None = None,
 ) -> Started:
     """The start of a replay. Edited evidence keeps the run's path and judges again; other settings take their own path."""
     (original,) = of_kind(events, Started)
@@ -58,7 +59,9 @@ def fork(
         if name not in known or (kind == "correct" and name.startswith("p")):
             raise InputError(f"Run {original.run} has no such evidence as {name!r}. It has: {', '.join(known) or 'none'}.")
         steers.append(Steer(kind=kind, target=name, text=text, at=last))  # pyright: ignore[reportArgumentType]
-    if edits:
+    if question:
+        steers.append(Steer(kind="ask", target="", text=question, at=last))
+    if edits or question:
         steers.append(Steer(kind="judge", target="", text="", at=last))
     return Started(**started | {"steers": steers})
 

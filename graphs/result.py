@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from .records import Cost, Coverage, Difference, Judgment, Question, Status, Verdict
+from .state import initial_state
 
 
 class Result(BaseModel):
@@ -24,3 +25,23 @@ class Result(BaseModel):
     degraded: bool = False
     error: str | None = None
     judgment: Judgment | None = None
+
+
+def failure(strategy: str, model: str | None, error: str, run: str = "") -> Result:
+    """The result for a pair on which no run could start."""
+    return Result(
+        run=run,
+        status="failed",
+        verdict=None,
+        p_same=None,
+        calibrated=False,
+        coverage=None,
+        strategy=strategy,
+        model=model,
+        steps=[],
+        differences=[],
+        questions=[],
+        warnings=[],
+        cost=initial_state("", "")["cost"],
+        error=error,
+    )

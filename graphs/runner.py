@@ -40,9 +40,17 @@ class Runner:
 
     def steer(self, kind: Any, target: str = "", text: str = "") -> None:
         """Ask for a change, which the run makes as it goes on. It is stored at once."""
-        self.run.started.steers.append(Steer(kind=kind, target=target, text=text, at=self.state["step"]))
-        if self.run.store:
-            self.run.store.put(self.run.id, [envelope(self.run.started)])
+        state = self.state
+        known = [item["id"] for item in (state["passages"] if kind == "reject" else state["questions"])]
+        if target and target not in known:
+            raise InputError(f"This run has no {target} so far. It has: {', '.join(known) or 'none'}.")
+        self.run.started.steers.append(Steer(kind=kind, target=target, text=text, at=state["step"]))
+        self._save_start()
+
+    def require_approval(self, required: bool) -> None:
+        self.run.settings = self.run.settings.but(approve_queries=required)
+        self.run.started.settings["approve_queries"] = required
+        self._save_start()
 
     def advance(self, *, one_node: bool = False, query: str | None = None) -> Result | None:
         """Go on, with `query` as the reply to a waiting one. None means paused. Only bad input raises."""
@@ -68,6 +76,10 @@ class Runner:
     def _private(self) -> Iterator[None]:
         with self.run.bench.guard(self.run.settings), tracing_context(enabled=self.run.settings.langsmith):
             yield
+
+    def _save_start(self) -> None:
+        if self.run.store and self.run.store.has(self.run.id):
+            self.run.store.put(self.run.id, [envelope(self.run.started)])
 
     def _first_state(self) -> State:
         return initial_state(self.run.started.a, self.run.started.b) | {"warnings": list(self.run.started.notes)}

@@ -85,7 +85,7 @@ class Settings(BaseModel):
     offline: bool = Field(False, description="Local sources and caches only")
     approve_queries: bool = Field(False, description="Pause before each outgoing query")
     embedder: str = Field("minilm", description="minilm, specter2, paecter, a repository or a folder")
-    checker: str = Field("cross-encoder/nli-deberta-v3-small", description="The entailment model")
+    checker: str = Field("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", description="The entailment model")
     reranker: str = Field("cross-encoder/ms-marco-MiniLM-L6-v2", description="The cross-encoder of hybrid retrieval")
 
     home: Place = Field(default_factory=default_home, description="Where runs, patents, caches and indexes live")

@@ -4,6 +4,7 @@ import secrets
 from importlib.metadata import version
 
 from ..tools.errors import InputError, ModelUnavailable
+from ..tools.literature.corpus import corpus_files
 from ..tools.llm.names import server_name
 from ..tools.text import clean, words
 from .calibration import load_calibration
@@ -24,11 +25,8 @@ FALLBACK = (
 def prepare(settings: Settings, bench: Workbench, *, may_substitute: bool = True) -> Started:
     """A start event with no texts yet. Raises at once for an unknown name, a missing model or a missing corpus."""
     strategy, notes = strategy_for(settings), []
-    for role in ROLES:
-        server_name(settings.model_for(role))
     with bench.guard(settings):
-        for name in (name for name in settings.source if name not in BUILT_IN_SOURCES):
-            bench.source(settings, name)
+        check_names(settings, bench)
         pins = {name: bench.identity(settings, name) for name in (f"{CORPUS}{path}" for path in settings.corpus)}
         prompts = read_overrides(settings.prompts)
         if settings.model is None and may_substitute and "default" in map(settings.model_for, strategy.roles):
@@ -51,6 +49,15 @@ def prepare(settings: Settings, bench: Workbench, *, may_substitute: bool = True
         version=version("tellapart"),
         notes=notes,
     )
+
+
+def check_names(settings: Settings, bench: Workbench) -> None:
+    for role in ROLES:
+        server_name(settings.model_for(role))
+    for name in (name for name in settings.source if name not in BUILT_IN_SOURCES):
+        bench.source(settings, name)
+    for path in settings.corpus:
+        corpus_files(path)
 
 
 def with_texts(template: Started, a: str, b: str, run: str | None = None) -> Started:

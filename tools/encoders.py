@@ -31,6 +31,7 @@ class _Encoder:
     def __init__(self, repo: str, threads: int | None = None) -> None:
         self.repo = repo
         self.max_tokens = 512
+        self.plain = False  # float32 on the CPU, for comparison
         self._threads = threads
         self._loaded: tuple[Any, Any] | None = None
 
@@ -50,7 +51,8 @@ class _Encoder:
                 if self._threads:
                     torch.set_num_threads(self._threads)
                 try:
-                    self._loaded = transformers.AutoTokenizer.from_pretrained(folder), self._model(str(folder)).eval()
+                    tokenizer, model = transformers.AutoTokenizer.from_pretrained(folder), self._model(str(folder))
+                    self._loaded = tokenizer, model.eval() if self.plain else _accelerated(model.eval())
                 except InputError:
                     raise
                 except Exception as error:
@@ -85,9 +87,26 @@ class _Encoder:
                 batch = [i for i in waiting[: max(1, _BATCH_TOKENS // longest)] if lengths[i] >= 0.8 * longest - 8]
                 waiting = waiting[len(batch) :]
                 padded = tokenizer.pad({key: [encoded[key][i] for i in batch] for key in encoded}, return_tensors="pt")
-                output = read(model(**padded), padded["attention_mask"]).numpy()
+                output = read(model(**padded.to(model.device)), padded["attention_mask"]).cpu().numpy()
                 rows.update(zip((unique[i] for i in batch), output, strict=True))
             return np.stack([rows[item] for item in inputs])
+
+
+def _accelerated(model: Any) -> Any:
+    """On a GPU if there is one. A CPU with bfloat16 instructions multiplies in that type, twice as fast.
+
+    That moves a log-odds by about 0.02. int8 would be faster still, but it ruins DeBERTa.
+    """
+    import torch
+
+    if torch.cuda.is_available():
+        return model.cuda()
+    if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)():
+        for layer in (module for module in model.modules() if type(module) is torch.nn.Linear):
+            layer.bfloat16()
+            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].bfloat16())
+            layer.register_forward_hook(lambda _, inputs, output: output.float())
+    return model
 
 
 class Embedder(_Encoder):

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
@@ -82,6 +83,12 @@ def overlap(part: str, whole: str) -> float:
     """The share of the keywords of `part` that `whole` has too."""
     wanted = set(keywords(part))
     return len(wanted & set(keywords(whole))) / len(wanted) if wanted else 0.0
+
+
+def shared_words(one: str, other: str) -> float:
+    """The share of their words that two texts have in common, in order. The same whichever comes first."""
+    first, second = sorted([words(one), words(other)])
+    return SequenceMatcher(None, first, second, autojunk=False).ratio()
 
 
 def counted(number: int, noun: str) -> str:

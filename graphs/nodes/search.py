@@ -6,8 +6,8 @@ from ...tools.literature.queries import outgoing
 from ...tools.text import squeeze
 from ..choosing import weigh
 from ..events import Queried, Searched, Steered
-from ..library import source_label
-from ..records import Found, Question, Steer
+from ..library import merged, source_label
+from ..records import Question, Steer
 from ..run import Run
 from ..state import Search, State, Update, open_questions, replaced
 
@@ -85,20 +85,6 @@ def search(state: State, run: Run) -> Update:
         "steps": [*state["steps"], "search"],
         "next": "index" if papers else "decide",
     }
-
-
-def merged(lists: list[list[Found]]) -> list[Found]:
-    """The sources' results in turns, each paper once. A real abstract replaces a snippet of the same paper."""
-    papers: dict[str, Found] = {}
-    for _, paper in sorted(((rank, p) for found in lists for rank, p in enumerate(found)), key=lambda item: item[0]):
-        twin = next((p for p in papers.values() if _same_paper(p, paper)), None)
-        if twin is None or (twin["snippet"] and not paper["snippet"]):
-            papers[twin["id"] if twin else paper["id"]] = paper
-    return list(papers.values())
-
-
-def _same_paper(one: Found, other: Found) -> bool:
-    return one["id"] == other["id"] or (one["source"] != other["source"] and one["title"].lower() == other["title"].lower())
 
 
 def _source(question: Question, state: State, run: Run) -> tuple[str | None, dict[str, float] | None]:

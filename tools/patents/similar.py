@@ -2,13 +2,12 @@
 
 import logging
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 
 import numpy as np
 
 from ..encoders import Embedder
 from ..errors import InputError
-from ..text import counted, words
+from ..text import counted, overlap, shared_words
 from .record import Patent
 from .store import PatentStore
 from .vectors import embed_missing, missing_count, stored_vectors
@@ -31,8 +30,7 @@ class Neighbour:
 
 
 def nearly_identical(one: str, other: str) -> bool:
-    matcher = SequenceMatcher(None, words(one), words(other), autojunk=False)
-    return matcher.quick_ratio() >= NEARLY_IDENTICAL and matcher.ratio() >= NEARLY_IDENTICAL
+    return one == other or (overlap(one, other) > 0.7 and shared_words(one, other) >= NEARLY_IDENTICAL)
 
 
 def similar(store: PatentStore, embedder: Embedder, text: str, top: int, exclude: str | None = None) -> list[Neighbour]:

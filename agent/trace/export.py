@@ -1,0 +1,62 @@
+"""A run as data: JSON, Mermaid, and where it parted from another."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ...graphs import events as ev
+from ...graphs.replay import Influence
+from ..console import clip
+from ..display import describe
+from .reasoning import reasoning_graph
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Parting:
+    """`inputs` maps what differed at the start to its two values. `first` and `second` are what followed `shared`."""
+
+    inputs: dict[str, list[Any]]
+    shared: list[str]
+    first: list[str]
+    second: list[str]
+
+
+def as_json(events: Sequence[ev.Event], influence: Sequence[Influence] | None = None) -> dict[str, Any]:
+    result, fields = ev.result_of(events), ("id", "kind", "title", "text", "parents", "muted")
+    return {
+        "format": FORMAT,
+        "run": ev.of_kind(events, ev.Started)[0].run,
+        "result": result and result.model_dump(),
+        "events": [event.model_dump(mode="json") for event in events],
+        "nodes": [{name: getattr(node, name) for name in fields} for node in reasoning_graph(events)],
+        **({} if influence is None else {"influence": [vars(item) for item in influence]}),
+    }
+
+
+def as_mermaid(events: Sequence[ev.Event]) -> str:
+    nodes = reasoning_graph(events)
+    names = {node.id: f"n{i}" for i, node in enumerate(nodes)}
+    lines = ["flowchart LR", "  classDef muted fill:#eee,stroke:#bbb,color:#777"]
+    for node in nodes:
+        label = re.sub(r"[^\w ,.?'·→-]", lambda found: f"#{ord(found[0])};", clip(f"{node.title} · {node.text}", 70))
+        lines.append(f'  {names[node.id]}["{label}"]{":::muted" * node.muted}')
+        lines += [f"  {names[parent]} {'-.->' if node.muted else '-->'} {names[node.id]}" for parent in node.parents]
+    return "\n".join(lines)
+
+
+def parting(first: Sequence[ev.Event], second: Sequence[ev.Event]) -> Parting:
+    starts = [ev.of_kind(events, ev.Started)[0] for events in (first, second)]
+    inputs = [{"text A": s.a, "text B": s.b, "prompts": s.prompts_digest[:8]} | {k: v for k, v in s.settings.items() if k != "prompts"} for s in starts]
+    differing = {name: [value, inputs[1].get(name)] for name, value in inputs[0].items() if value != inputs[1].get(name)}
+    one, other = _steps(first), _steps(second)
+    fork = next((i for i, (x, y) in enumerate(zip(one, other, strict=False)) if x != y), min(len(one), len(other)))
+    return Parting(differing, one[:fork], one[fork:], other[fork:])
+
+
+def _steps(events: Sequence[ev.Event]) -> list[str]:
+    """What happened, without what differs between any two runs: ids, time, and whether the cache answered."""
+    steps = [event.model_copy(update={"cached": False}) for event in events if not isinstance(event, ev.Started)]
+    return [f"{label} {line.plain}".strip() for event in steps for label, _, line in describe(event)]
