@@ -70,5 +70,7 @@ class _Abandoned(Exception):
 
 def _to_the_end(runner: Runner) -> Result:
     if (result := runner.advance()) is None:
-        raise InputError(f"The run waits for a query to be approved. Finish it with `tellapart resume {runner.run.id}`.")
+        raise InputError(
+            f"The run waits for a query to be approved. Finish it with `tellapart resume {runner.run.id}`."
+        )
     return result

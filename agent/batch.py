@@ -35,7 +35,9 @@ def read_rows(path: Path) -> tuple[list[PairRow], list[str]]:
         a, b, name = (find_column(frame.columns, names) for names in (A_NAMES, B_NAMES, ("id", "pair_id")))
         records: Any = frame.to_dict("records")
         for number, cells in zip(frame.index, records, strict=True):
-            rows.append(PairRow(int(number), cells.get(name, "").strip() or str(len(rows) + 1), cells[a], cells[b], cells))
+            rows.append(
+                PairRow(int(number), cells.get(name, "").strip() or str(len(rows) + 1), cells[a], cells[b], cells)
+            )
     if not rows:
         raise InputError(f"{path} holds no pairs. {' '.join(table.problems[:1]) or 'Add a row under the header.'}")
     return rows, table.problems

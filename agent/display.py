@@ -55,18 +55,30 @@ def describe(event: ev.Event) -> Iterator[tuple[str, str, Text]]:
         case ev.Decided():
             ranked = sorted((event.probabilities or {}).items(), key=lambda item: -item[1])
             why = event.reason or ", ".join(f"{name} {p:.0%}" for name, p in ranked[:3])
-            yield "decide", "magenta", text((event.action, "bold"), (f" by {event.chooser}{f': {why}' if why else ''}", "dim"))
+            yield (
+                "decide",
+                "magenta",
+                text((event.action, "bold"), (f" by {event.chooser}{f': {why}' if why else ''}", "dim")),
+            )
         case ev.Compared(comparison=found):
             cover = found["coverage"]
             shares = f" A in B {cover['a_in_b']:.0%}, B in A {cover['b_in_a']:.0%}"
             yield "compare", "cyan", text((f"p_same {found['p_same']:.2f}", "bold"), shares)
         case ev.Asked(question=question) if question["shown"]:
-            yield "question", "cyan", text((f"{question['id']} ", "bold"), question["text"], (f" ({question['patent'].upper()})", "dim"))
+            yield (
+                "question",
+                "cyan",
+                text((f"{question['id']} ", "bold"), question["text"], (f" ({question['patent'].upper()})", "dim")),
+            )
         case ev.Queried():
             yield "query", "cyan", text(f"“{event.text}”", (f" for {', '.join(event.questions)}", "dim"))
         case ev.Searched():
             outcome = _OUTCOMES.get(event.outcome) or counted(len(event.papers), "paper")
-            yield "search", "cyan", text(f"{source_label(event.source)}: {outcome}", (" (cached)" * event.cached, "dim"))
+            yield (
+                "search",
+                "cyan",
+                text(f"{source_label(event.source)}: {outcome}", (" (cached)" * event.cached, "dim")),
+            )
             for sent in event.sent:
                 yield "", "", text((f"{'sent earlier' if event.cached else 'sent'}: {sent}", "dim"))
         case ev.Indexed():
@@ -80,7 +92,11 @@ def describe(event: ev.Event) -> Iterator[tuple[str, str, Text]]:
             yield label, style, text((f"{passage['id']} ", "bold"), body, (f"[{passage['paper']}{level}]", "dim"))
         case ev.Answered(question=question):
             basis = ", ".join(c["paper"] for c in question["citations"]) or _BASES[question["basis"] or "own"]
-            yield "answer", "cyan", text((f"{question['id']} ", "bold"), question["answer"] or "", (f" [{basis}]", "dim"))
+            yield (
+                "answer",
+                "cyan",
+                text((f"{question['id']} ", "bold"), question["answer"] or "", (f" [{basis}]", "dim")),
+            )
         case ev.Judged(judgment=judgment):
             yield "judge", "cyan", text((f"p_same {judgment['p_same']:.2f} ", "bold"), basis_of(judgment))
         case ev.Steered(steer=steer) if steer["kind"] in _STEERS:
@@ -104,7 +120,11 @@ def headline(result: Result) -> Text:
         return text(("FAILED ", VERDICT_STYLES[None]), result.error or "")
     notes = ["calibrated" if result.calibrated else "not calibrated"]
     notes += ["truncated"] * (result.status == "truncated") + ["evidence degraded"] * result.degraded
-    return text((result.verdict.upper(), VERDICT_STYLES[result.verdict]), f" p_same {result.p_same:.2f} ", (f"({', '.join(notes)})", "dim"))
+    return text(
+        (result.verdict.upper(), VERDICT_STYLES[result.verdict]),
+        f" p_same {result.p_same:.2f} ",
+        (f"({', '.join(notes)})", "dim"),
+    )
 
 
 def cost_line(result: Result) -> str:
@@ -125,7 +145,9 @@ def show_result(result: Result) -> RenderableType:
     for i, difference in enumerate(result.differences):
         quotes = [("A", difference["a_quote"]), ("B", difference["b_quote"])]
         lines = [labelled(Text(side, "dim"), text((f"“{quote}”", "italic")), 1) for side, quote in quotes if quote]
-        rows.append(("" if i else "Differs", Group(text((f"{difference['axis']}: ", "bold"), difference["note"]), *lines)))
+        rows.append(
+            ("" if i else "Differs", Group(text((f"{difference['axis']}: ", "bold"), difference["note"]), *lines))
+        )
     for i, question in enumerate(result.questions):
         answer = [text(question["answer"])] if question["answer"] else []
         asked = text((f"{question['id']} {question['text']}", "bold"))

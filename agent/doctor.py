@@ -33,7 +33,11 @@ def examine(settings: Settings, *, online: bool) -> list[Finding]:
     bench = Workbench(settings.home)
     for module, extra in (("llama_cpp", "local"), ("distributed", "cluster"), ("adapters", "specter2")):
         absent = f'not installed; if you need it, run pip install ".[{extra}]" in the checkout'
-        findings.append(Finding("ok", f"extra {extra}", "installed") if find_spec(module) else Finding("note", f"extra {extra}", absent))
+        findings.append(
+            Finding("ok", f"extra {extra}", "installed")
+            if find_spec(module)
+            else Finding("note", f"extra {extra}", absent)
+        )
     with bench.guard(settings):
         for name in dict.fromkeys([*map(settings.model_for, ROLES), *([] if settings.model else ["starter"])]):
             findings.append(_checked(f"model {name}", partial(_model, bench, settings, name)))
@@ -41,10 +45,16 @@ def examine(settings: Settings, *, online: bool) -> list[Finding]:
             for encoder in (bench.embedder(settings), bench.entailer(settings), bench.reranker(settings)):
                 findings.append(_checked(encoder.repo, lambda encoder=encoder: encoder.pull() or "on disk"))
         for path in settings.corpus:
-            findings.append(_checked(f"corpus {path.name}", lambda p=path: bench.identity(settings, f"{CORPUS}{p}") and "readable"))
+            findings.append(
+                _checked(f"corpus {path.name}", lambda p=path: bench.identity(settings, f"{CORPUS}{p}") and "readable")
+            )
         for name in settings.source:
             if online and not settings.offline:
-                findings.append(_checked(name, lambda n=name: f"{len(bench.source(settings, n).search(Query('electron', 1)))} found"))
+                findings.append(
+                    _checked(
+                        name, lambda n=name: f"{len(bench.source(settings, n).search(Query('electron', 1)))} found"
+                    )
+                )
             else:
                 findings.append(Finding("note", name, "not contacted; --online sends one test query"))
     return findings
@@ -68,7 +78,11 @@ def _model(bench: Workbench, settings: Settings, name: str) -> str:
     if server_name(name):
         request = Request((("user", "Is water wet? Answer yes or no."),), options=("yes", "no"))
         (reply,) = bench.model(settings, name).complete([request])
-        return "answers, with log-probabilities" if reply.logprobs else "answers, without log-probabilities, so it will vote"
+        return (
+            "answers, with log-probabilities"
+            if reply.logprobs
+            else "answers, without log-probabilities, so it will vote"
+        )
     with offline():
         bench.identity(settings, name)
         model = bench.model(settings, name)

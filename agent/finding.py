@@ -54,8 +54,12 @@ def find(settings: Settings, bench: Workbench, query: str, top: int, *, passages
 def _passages(library: Library, query: str, papers: list[Any], settings: Settings, warnings: list[str]) -> list[dict]:
     try:
         rows = library.index(papers, library.worth_reading(query, papers))
-        indexed = [paper | {"level": row["level"], "digest": row["digest"]} for paper, row in zip(papers, rows, strict=True)]
-        warnings += [f"No full text for {p['id']} ({r['problem']})." for p, r in zip(papers, rows, strict=True) if r["problem"]]
+        indexed = [
+            paper | {"level": row["level"], "digest": row["digest"]} for paper, row in zip(papers, rows, strict=True)
+        ]
+        warnings += [
+            f"No full text for {p['id']} ({r['problem']})." for p, r in zip(papers, rows, strict=True) if r["problem"]
+        ]
         hits = library.retrieve(query, indexed, settings.retrieval or "hybrid")
     except SourceError as error:
         warnings.append(f"No passages could be retrieved. {error}")
@@ -66,4 +70,6 @@ def _passages(library: Library, query: str, papers: list[Any], settings: Setting
 def _matched(query: str, text: str) -> list[str]:
     """The query's longest words that the title or abstract has too."""
     shared = set(keywords(query)) & set(keywords(text))
-    return sorted({stem(word): word for word in words(query) if stem(word) in shared}.values(), key=len, reverse=True)[:6]
+    return sorted({stem(word): word for word in words(query) if stem(word) in shared}.values(), key=len, reverse=True)[
+        :6
+    ]

@@ -11,7 +11,10 @@ from ..tools.patents.drafts import Part, part_of
 from ..tools.patents.numbers import patent_id
 from ..tools.patents.store import PatentStore
 
-_LOOKS_LIKE_PATH = re.compile(rf"(?:[~.]{{0,2}}[/\\]|[A-Za-z]:\\)\S.*|\S+\.[a-z]{{2,5}}|\S+/\S+|.{{1,80}}(?:{'|'.join(map(re.escape, SUFFIXES))})", re.I)
+_LOOKS_LIKE_PATH = re.compile(
+    rf"(?:[~.]{{0,2}}[/\\]|[A-Za-z]:\\)\S.*|\S+\.[a-z]{{2,5}}|\S+/\S+|.{{1,80}}(?:{'|'.join(map(re.escape, SUFFIXES))})",
+    re.I,
+)
 _DRAFTS = (".pdf", ".docx")
 
 
@@ -29,7 +32,11 @@ def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None =
         text, used = part_of(read_document(Path(path)).text, part, claim)
         return Given(text, f"{Path(path).name}: {used}", path.lower().endswith(_DRAFTS))
     if number := patent_id(name):
-        return Given(PatentStore(home).require(number).text(part), f"{number}: {'its first independent claim' if part == 'claims' else f'the {part}'}", patent=number)
+        return Given(
+            PatentStore(home).require(number).text(part),
+            f"{number}: {'its first independent claim' if part == 'claims' else f'the {part}'}",
+            patent=number,
+        )
     if _LOOKS_LIKE_PATH.fullmatch(name):
         raise InputError(f"There is no file at {name}. Check the path, or give the patent's text in quotes.")
     return Given(value)

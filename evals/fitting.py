@@ -14,7 +14,6 @@ from ..graphs.records import Reading
 from .statistics import bootstrap_weights, interval, weighted_auc
 
 FOLDS = 5
-FEWEST = 10  # pairs of each label, for a kind of text to get a fit of its own
 _PENALTY = 0.3
 
 
@@ -41,7 +40,9 @@ def fit_checker(readings: Sequence[Reading], same: np.ndarray, groups: np.ndarra
         held_out[test] = theta[0] + x[test] @ theta[1:]
     intercept, *rest = rising_logistic(x, same).round(4).tolist()
     weights = iter(rest)
-    return Fit(intercept=intercept, weights={name: [next(weights) for _ in k[1:]] for name, k in KNOTS.items()}), held_out
+    return Fit(
+        intercept=intercept, weights={name: [next(weights) for _ in k[1:]] for name, k in KNOTS.items()}
+    ), held_out
 
 
 def fit_trust(name: str, model: np.ndarray, checker: np.ndarray, same: np.ndarray, groups: np.ndarray) -> Trust:

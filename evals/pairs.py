@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,14 @@ import numpy as np
 import pandas as pd
 
 from ..tools.errors import InputError
-from ..tools.tables import Table, find_column
+from ..tools.hub import fetch_table
+from ..tools.tables import Table, column_key, find_column
 from ..tools.text import counted, seed_from
 
 log = logging.getLogger(__name__)
 
 BUNDLED = {name: Path(__file__).parent / "data" / f"{name}.jsonl" for name in ("examples", "evidence")}
+PUBLISHED = "UchiKlab/patent_understanding"
 A_NAMES = ("a", "text_a", "patent_a", "abstract_a", "abstract_1", "abstract1", "text_1", "text1", "patent_1")
 B_NAMES = ("b", "text_b", "patent_b", "abstract_b", "abstract_2", "abstract2", "text_2", "text2", "patent_2")
 _COLUMNS = {
@@ -30,6 +32,7 @@ _COLUMNS = {
     "axis": ("axis",),
     "cpc": ("cpc", "cpc_class"),
     "year": ("year", "grant_year"),
+    "related": ("related",),
 }
 _LABELS = dict.fromkeys(("same", "1", "1.0", "true", "yes"), "same") | dict.fromkeys(
     ("different", "0", "0.0", "false", "no"), "different"
@@ -49,14 +52,34 @@ class Pair:
     axis: str = ""
     cpc: str = ""
     year: str = ""
+    related: str = ""  # family, assignee or no, where that is known
 
 
 def has_pair_columns(names: list[str]) -> bool:
     return bool(find_column(names, A_NAMES) and find_column(names, B_NAMES))
 
 
+def _columns(names: list[str], mapped: Mapping[str, str]) -> dict[str, str | None]:
+    """By our field names. Failing known names, the two columns that have "abstract" in theirs are the texts."""
+    found = {
+        field: find_column(names, [column_key(mapped[field])] if field in mapped else known)
+        for field, known in _COLUMNS.items()
+    }
+    abstracts = [name for name in names if "abstract" in name.lower()]
+    if (
+        len(abstracts) == 2
+        and not {"a", "b"} & mapped.keys()
+        and found["a"] not in (find_column(names, ["a"]) or "", *abstracts)
+    ):
+        found["a"], found["b"] = abstracts
+    return found
+
+
 def pairs_path(name: str | Path) -> Path:
-    return BUNDLED[str(name)] if str(name) in BUNDLED and not Path(name).is_file() else Path(name).expanduser()
+    """A file, a bundled set, or the authors' published pairs, which are downloaded."""
+    if Path(name).is_file():
+        return Path(name)
+    return fetch_table(PUBLISHED) if str(name) == PUBLISHED else BUNDLED.get(str(name)) or Path(name).expanduser()
 
 
 def file_hash(path: Path) -> str:
@@ -64,17 +87,27 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def load_pairs(path: Path, sample: int | None = None, seed: int = 0, label: str | None = None) -> list[Pair]:
+def load_pairs(
+    path: Path,
+    sample: int | None = None,
+    seed: int = 0,
+    label: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> list[Pair]:
     """All pairs in file order, or a sample in proportion to label and kind. A larger sample holds every smaller one.
 
     The file is read once, and only the rows that could still be chosen are kept.
     """
-    table = Table(path, has_pair_columns, "the columns a and b, each holding a text")
+    mapped = dict(columns or {})
+    for name in mapped.keys() - _COLUMNS.keys():
+        raise InputError(f"--column cannot map {name!r}. The fields are: {', '.join(_COLUMNS)}.")
+    needs = "the columns a and b, each holding a text. Name yours with --column a=NAME --column b=NAME"
+    table = Table(path, lambda names: all(_columns(names, mapped)[field] for field in ("a", "b", *mapped)), needs)
     kept: list[pd.DataFrame] = []
     sizes: Counter[str] = Counter()
     cutoffs: dict[str, float] = {}
     random = np.random.default_rng(seed_from("sample", seed))
-    for frame in _labelled(table, label):
+    for frame in _labelled(table, label, mapped):
         frame = frame.assign(stratum=frame["label"] + "/" + frame["kind"], draw=random.random(len(frame)))
         sizes.update(frame["stratum"].value_counts().to_dict())
         kept.append(frame.loc[frame["draw"] <= frame["stratum"].map(cutoffs).fillna(1.0)])
@@ -95,9 +128,11 @@ def load_pairs(path: Path, sample: int | None = None, seed: int = 0, label: str 
     return _as_pairs(chosen, path)
 
 
-def _labelled(table: Table, label: str | None) -> Iterator[pd.DataFrame]:
+def _labelled(table: Table, label: str | None, mapped: Mapping[str, str]) -> Iterator[pd.DataFrame]:
     for raw in table:
-        found = {name: find_column(raw.columns, names) for name, names in _COLUMNS.items()}
+        found = _columns(list(raw.columns), mapped)
+        if "mirror" in raw:  # B-A of a pair that `pairs build` also wrote as A-B
+            raw = raw[raw["mirror"].str.lower() != "true"]
         if not found["label"] and not label:
             raise InputError(
                 f"{table.path} has no label column. If every pair is of different patents, as in the paper's data, "
@@ -109,7 +144,9 @@ def _labelled(table: Table, label: str | None) -> Iterator[pd.DataFrame]:
         empty = (frame["a"].str.len() == 0) | (frame["b"].str.len() == 0)
         table.problems += [f"Row {number} lacks a text." for number in frame.index[empty]]
         unknown = frame["label"].isna() & ~empty
-        table.problems += [f"Row {n} has the label {text!r}, not same or different." for n, text in spelled[unknown].items()]
+        table.problems += [
+            f"Row {n} has the label {text!r}, not same or different." for n, text in spelled[unknown].items()
+        ]
         if len(frame := frame[~empty & ~unknown]):
             yield frame
 

@@ -85,7 +85,9 @@ def paired_test(first: np.ndarray, second: np.ndarray, groups: Any) -> PairedTes
         error = np.sqrt(count / (count - 1) * ((sums - gain.mean() * sizes) ** 2).sum()) / len(gain)
         # An exact test needs six groups to disagree, all one way, before p can fall below 0.05. For that to happen
         # four times in five, about eight must be expected.
-        detectable = min(max((stats.t.ppf(1 - ALPHA / 2, count - 1) + stats.t.ppf(POWER, count - 1)) * error, 8 / len(gain)), 1)
+        detectable = min(
+            max((stats.t.ppf(1 - ALPHA / 2, count - 1) + stats.t.ppf(POWER, count - 1)) * error, 8 / len(gain)), 1
+        )
     return PairedTest(float(gain.mean()), low, high, float(p), method, float(detectable))
 
 
@@ -99,4 +101,6 @@ def _sign_flip(sums: np.ndarray) -> float:
     if len(sums) < 2:
         return 1.0
     test: Any = stats.permutation_test
-    return test((sums,), np.sum, permutation_type="samples", vectorized=True, n_resamples=9999, batch=500, random_state=0).pvalue
+    return test(
+        (sums,), np.sum, permutation_type="samples", vectorized=True, n_resamples=9999, batch=500, random_state=0
+    ).pvalue

@@ -13,7 +13,9 @@ RARE = 2
 Pieces = Callable[[list[str]], list[int]]
 
 _WORD = re.compile(r"(?<![\w-])[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z0-9]+)*(?![\w-])")
-_AFFIXES = re.compile(r"^(?:un|non|re|pre|multi|sub)?(.{3,}?)(?:ies|ied|ing|ed|es|s|ly|able|er|ers|or|ors|ation|ment)?$")
+_AFFIXES = re.compile(
+    r"^(?:un|non|re|pre|multi|sub)?(.{3,}?)(?:ies|ied|ing|ed|es|s|ly|able|er|ers|or|ors|ation|ment)?$"
+)
 _NOT_A_NOUN = ("s", "ed", "ing", "ly")
 _BOILERPLATE = frozenset(
     keywords("""apparatus aspect based comprise comprising configured described device disclosed disclosure embodiment

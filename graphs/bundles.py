@@ -29,7 +29,10 @@ def export_bundle(path: Path, runs: Iterable[str], store: RunStore, cache: Cache
     with replacing(path) as partial, gzip.open(partial, "wt", encoding="utf-8") as file:
         print(json.dumps({"tellapart_bundle": FORMAT, "full_text": full_text}), file=file)
         for run in runs:
-            print(json.dumps({"events": store.events(run), "cache": entries_for(cache, run, full_text=full_text)}), file=file)
+            print(
+                json.dumps({"events": store.events(run), "cache": entries_for(cache, run, full_text=full_text)}),
+                file=file,
+            )
             count += 1
     return count
 

@@ -59,7 +59,7 @@ class Calibration(BaseModel):
     fits: dict[str, Fit]  # by pair_kind
     models: dict[str, Trust] = {}  # by starter name, file hash or server
     undecided: tuple[float, float] = (0.35, 0.65)
-    clear: tuple[float, float] = (0.12, 0.88)
+    clear: tuple[float, float] = (0.1, 0.9)
 
     def log_odds(self, reading: Reading, kind: str) -> float:
         fit = self.fits.get(kind) or self.fits.get("abstract-abstract") or next(iter(self.fits.values()))
@@ -75,7 +75,9 @@ class Calibration(BaseModel):
 
 def pair_kind(a: str, b: str) -> str:
     """Abstracts are limited to about 250 words, so a much longer text is of a kind of its own."""
-    return "-".join(sorted("long" if len(t.split()) > 400 and text_kind(t) != "claim" else text_kind(t) for t in (a, b)))
+    return "-".join(
+        sorted("long" if len(t.split()) > 400 and text_kind(t) != "claim" else text_kind(t) for t in (a, b))
+    )
 
 
 def coverage(reading: Reading) -> Coverage:
@@ -99,7 +101,9 @@ def basis(reading: Reading) -> dict[str, list[float]]:
         "worst_element_of_better_side": max(worst),
         "worst_near_copy": min((e["entailment"] for e in reading["elements"] if e["near_copy"]), default=math.inf),
         "best_element_of_worse_side": min(max(element["entailment"] for element in own) for own in sides),
-        "mean_element": fmean(fmean([e["entailment"] for e in own], [e["end"] - e["start"] for e in own]) for own in sides),
+        "mean_element": fmean(
+            fmean([e["entailment"] for e in own], [e["end"] - e["start"] for e in own]) for own in sides
+        ),
         "whole_lower": min(whole),
         "whole_higher": max(whole),
         "coverage_lower": min(covered["a_in_b"], covered["b_in_a"]),

@@ -36,7 +36,11 @@ def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tupl
     marked = [passages[n - 1] for n in numbers if 1 <= n <= len(passages)]
     cited = [passage for passage in marked if len(set(keywords(text)) & set(keywords(passage["text"]))) >= 2]
     invented += len(numbers) - len(cited)
-    if passages and not cited and overlap(text, (best := max(passages, key=lambda p: overlap(text, p["text"])))["text"]) >= 0.5:
+    if (
+        passages
+        and not cited
+        and overlap(text, (best := max(passages, key=lambda p: overlap(text, p["text"])))["text"]) >= 0.5
+    ):
         cited = [best]
     return text, [cite(passage, f"{question} {text}") for passage in cited], invented
 
@@ -44,4 +48,6 @@ def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tupl
 def cite(passage: Passage, claim: str) -> Citation:
     sentence = max(sentences(passage["text"]) or [""], key=lambda sentence: overlap(claim, sentence))
     quote = shorten(sentence, QUOTE_WORDS)
-    return Citation(paper=passage["paper"], title=passage["title"], url=passage["url"], passage=passage["id"], quote=quote)
+    return Citation(
+        paper=passage["paper"], title=passage["title"], url=passage["url"], passage=passage["id"], quote=quote
+    )

@@ -43,7 +43,10 @@ def find_gaps(texts: dict[Side, str], elements: Sequence[Element], limit: int) -
         elif not covered:
             paired = match and match["id"] not in used and element["similarity"] >= _COUNTERPART
             used.update([match["id"]] if match and paired else [])
-            quotes = {side: _densest(own, texts[OTHER[side]]), OTHER[side]: _densest(other, texts[side]) if paired else None}
+            quotes = {
+                side: _densest(own, texts[OTHER[side]]),
+                OTHER[side]: _densest(other, texts[side]) if paired else None,
+            }
             gaps.append(Gap(quotes, None, covered))
         used.add(element["id"])
     return gaps
@@ -67,7 +70,9 @@ def _changes(one: str, other: str) -> list[tuple[Span, Span]] | None:
             ranges.append(((i, j), (k, m)))
     changes = {}  # a term replaced throughout is one change
     for mine, theirs in ranges:
-        differing = frozenset(keywords(" ".join(left[slice(*mine)]))) ^ frozenset(keywords(" ".join(right[slice(*theirs)])))
+        differing = frozenset(keywords(" ".join(left[slice(*mine)]))) ^ frozenset(
+            keywords(" ".join(right[slice(*theirs)]))
+        )
         negation = {"not", "no", "without", "before", "after"} & (set(left[slice(*mine)]) ^ set(right[slice(*theirs)]))
         if differing or negation or re.search(r"\d", " ".join(left[slice(*mine)] + right[slice(*theirs)])):
             changes.setdefault(differing | negation, (mine, theirs))

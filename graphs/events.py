@@ -194,5 +194,7 @@ def describe(store: RunStore, started: Started, result: Result | None, status: s
         "b": " ".join(started.b[:100].split()),
     }
     asked = [question["text"] for question in result.questions] if result else []
-    text = " ".join([*(str(summary[name] or "") for name in ("strategy", "model", "verdict")), started.a, started.b, *asked])
+    text = " ".join(
+        [*(str(summary[name] or "") for name in ("strategy", "model", "verdict")), started.a, started.b, *asked]
+    )
     store.describe(started.run, result.status if result else status, summary, text, started.parent)

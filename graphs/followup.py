@@ -46,16 +46,35 @@ def _evidence(events: Sequence[Event]) -> list[Passage]:
     if result is None or result.verdict is None:
         raise InputError("That run has no verdict to ask about. Finish it first.")
     items = [
-        (f"d{i}", "Difference", " ".join([d["note"], *(f"{s.upper()}: {q}." for s, q in zip(SIDES, (d["a_quote"], d["b_quote"]), strict=True) if q)]))
+        (
+            f"d{i}",
+            "Difference",
+            " ".join(
+                [
+                    d["note"],
+                    *(f"{s.upper()}: {q}." for s, q in zip(SIDES, (d["a_quote"], d["b_quote"]), strict=True) if q),
+                ]
+            ),
+        )
         for i, d in enumerate(result.differences, 1)
     ]
-    items.append(("verdict", "Verdict", f"The verdict is {result.verdict}, with probability {result.p_same:.2f} of the same invention."))
+    items.append(
+        (
+            "verdict",
+            "Verdict",
+            f"The verdict is {result.verdict}, with probability {result.p_same:.2f} of the same invention.",
+        )
+    )
     items += [(q["id"], f"Answer to “{q['text']}”", q["answer"]) for q in result.questions if q["answer"]]
     for side, text in zip(SIDES, (started.a, started.b), strict=True):
-        items += [(f"{side}{i}", f"Patent {side.upper()}", text[s:e]) for i, (s, e) in enumerate(split_elements(text), 1)]
+        items += [
+            (f"{side}{i}", f"Patent {side.upper()}", text[s:e]) for i, (s, e) in enumerate(split_elements(text), 1)
+        ]
     passages = {event.passage["id"]: event.passage for event in of_kind(events, Assessed)}
     own = [
-        Passage(id=name, question="", paper=name, title=title, url=None, level="text", text=text, score=0, accepted=True)
+        Passage(
+            id=name, question="", paper=name, title=title, url=None, level="text", text=text, score=0, accepted=True
+        )
         for name, title, text in items
     ]
     return own + [passage for passage in passages.values() if passage["accepted"]]

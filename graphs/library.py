@@ -81,7 +81,9 @@ class Library:
         summaries = [shorten(f"{paper['title']}. {paper['abstract']}", 90) for paper in papers]
         reranker = self._bench.reranker(self._settings)
         scores = self._memo.get(
-            "rerank", [reranker.repo, question, summaries], lambda: reranker.score(question, summaries).round(3).tolist()
+            "rerank",
+            [reranker.repo, question, summaries],
+            lambda: reranker.score(question, summaries).round(3).tolist(),
         )
         ranked = sorted(range(len(papers)), key=lambda i: -scores[i])
         chosen = [i for i in ranked if not papers[i]["snippet"] and scores[i] > _OFF_TOPIC]
@@ -100,7 +102,9 @@ class Library:
             return rows
 
         key = [self._encoders(), [self._paper_key(paper) for paper in papers], [p["abstract"] for p in papers], in_full]
-        return self._memo.get("index", key, compute, max_age=30 * DAY, ok=lambda rows: not any(r["problem"] for r in rows))
+        return self._memo.get(
+            "index", key, compute, max_age=30 * DAY, ok=lambda rows: not any(r["problem"] for r in rows)
+        )
 
     def retrieve(self, question: str, papers: Sequence[Found], way: str) -> list[Hit]:
         def compute() -> list[dict[str, Any]]:
@@ -177,7 +181,9 @@ def merged(lists: list[list[Found]]) -> list[Found]:
 
 
 def _same_paper(one: Found, other: Found) -> bool:
-    return one["id"] == other["id"] or (one["source"] != other["source"] and one["title"].lower() == other["title"].lower())
+    return one["id"] == other["id"] or (
+        one["source"] != other["source"] and one["title"].lower() == other["title"].lower()
+    )
 
 
 def _tidy(paper: Paper) -> dict[str, Any]:

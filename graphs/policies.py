@@ -79,7 +79,13 @@ def _situation(state: State, options: Sequence[Action], run: "Run") -> dict[str,
     questions_left = max(run.settings.max_questions - questions_asked(state), 0)
     searches_left = max(run.settings.max_searches - state["cost"]["searches"], 0)
     needs_comparing = "compare" in options
-    term = question["term"] if question else run.next_term(state)[1] if "question" in options and not needs_comparing else None
+    term = (
+        question["term"]
+        if question
+        else run.next_term(state)[1]
+        if "question" in options and not needs_comparing
+        else None
+    )
     return {
         "checker": run.strategy.checker,
         "compared": comparison is not None,

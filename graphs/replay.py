@@ -45,7 +45,9 @@ def fork(
     (original,) = of_kind(events, Started)
     result = result_of(events)
     if result is None or result.status == "failed":
-        raise InputError(f"Run {original.run} has no verdict to replay. Finish it with `tellapart resume {original.run}`.")
+        raise InputError(
+            f"Run {original.run} has no verdict to replay. Finish it with `tellapart resume {original.run}`."
+        )
     steers = [event.steer for event in of_kind(events, Steered)]
     started = original.model_dump(exclude={"at"}) | {"run": new_run_id(), "parent": original.run, "timed": False}
     if changes:
@@ -57,7 +59,9 @@ def fork(
     edits += [("correct", name, text) for name, text in (answers or {}).items()]
     for kind, name, text in edits:
         if name not in known or (kind == "correct" and name.startswith("p")):
-            raise InputError(f"Run {original.run} has no such evidence as {name!r}. It has: {', '.join(known) or 'none'}.")
+            raise InputError(
+                f"Run {original.run} has no such evidence as {name!r}. It has: {', '.join(known) or 'none'}."
+            )
         steers.append(Steer(kind=kind, target=name, text=text, at=last))  # pyright: ignore[reportArgumentType]
     if question:
         steers.append(Steer(kind="ask", target="", text=question, at=last))
@@ -70,7 +74,9 @@ def _changed(original: Started, machine: Settings, bench: Workbench, changes: Ma
     if original.settings["offline"] and changes.get("offline") is False:
         raise InputError("That run was offline, so its replays are too. Start a new run to search outside.")
     local = machine.model_dump(include=set(MACHINE_SETTINGS))
-    settings = Settings.of({**original.settings, **local, **changes, "offline": original.settings["offline"] or machine.offline})
+    settings = Settings.of(
+        {**original.settings, **local, **changes, "offline": original.settings["offline"] or machine.offline}
+    )
     if original.imported:  # a bundle may not choose a server to call or a module to import
         outside = {name for role in ROLES if server_name(name := settings.model_for(role))}
         outside |= {name for name in (settings.strategy, *settings.source) if ":" in name}

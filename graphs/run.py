@@ -45,7 +45,9 @@ class Run:
             local |= {"chroma_url": None, "langsmith": False}
         self.settings = Settings.of({**started.settings, **local, "offline": offline})
         if started.imported and ":" in self.settings.strategy:
-            raise InputError(f"This run came in a bundle and would import {self.settings.strategy}. Name that with --strategy.")
+            raise InputError(
+                f"This run came in a bundle and would import {self.settings.strategy}. Name that with --strategy."
+            )
         self.strategy = strategy_for(self.settings)
         self.prompts = Prompts(started.prompts)
         self.memo = Memo(bench.cache, self.id, started.parent, offline)
@@ -111,7 +113,9 @@ class Run:
             nonlocal fresh
             fresh = True
             if self.started.imported and server_name(name):
-                raise InputError(f"This run came in a bundle and would call {name}. Name that with --model to allow it.")
+                raise InputError(
+                    f"This run came in a bundle and would call {name}. Name that with --model to allow it."
+                )
             self.library.verify(name)
             return [asdict(reply) for reply in self.bench.model(self.settings, name).complete(requests)]
 

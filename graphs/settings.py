@@ -25,7 +25,13 @@ def _names(value: Any) -> Any:
 
 
 def _paths(value: Any) -> Any:
-    return list(filter(None, value.split(os.pathsep))) if isinstance(value, str) else [value] if isinstance(value, Path) else value
+    return (
+        list(filter(None, value.split(os.pathsep)))
+        if isinstance(value, str)
+        else [value]
+        if isinstance(value, Path)
+        else value
+    )
 
 
 def _day(value: Any) -> Any:

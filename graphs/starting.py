@@ -69,7 +69,9 @@ def checked_text(text: str, name: str) -> str:
     if not isinstance(text, str) or not words(text := clean(text).strip()):
         raise InputError(f"{name} is empty. Give a patent's abstract or a claim.")
     if len(text) > MAX_CHARACTERS:
-        raise InputError(f"{name} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Give a part of it.")
+        raise InputError(
+            f"{name} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Give a part of it."
+        )
     return text
 
 

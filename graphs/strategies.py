@@ -18,6 +18,7 @@ class Strategy:
     retrieval: Literal["hybrid", "cosine"] = "hybrid"
     judging: Literal["logodds", "vote"] | None = "logodds"  # None: no language model is asked
     checker: bool = True
+    assesses: bool = True  # False: every retrieved passage is used
     paper: bool = False
     placebo: bool = False
     reasoning: Literal["cot", "cot-few-shot"] | None = None
@@ -25,7 +26,7 @@ class Strategy:
 
 
 def _arm(policy: Script, *roles: Role) -> Strategy:
-    return Strategy(policy, "cosine", "vote", checker=False, paper=True, roles=(*roles, "judge"))
+    return Strategy(policy, "cosine", "vote", checker=False, assesses=False, paper=True, roles=(*roles, "judge"))
 
 
 _BASELINE = _arm(Script())

@@ -42,4 +42,6 @@ def tally(votes: Sequence[Vote], framing: str) -> Tally:
     no, yes = (sum(vote["confidence"] for vote in votes if vote["label"] == label) for label in (0, 1))
     p_same = (yes if framing == "same" else no) / (yes + no) if yes + no else 0.5
     majority = 2 * sum(vote["label"] for vote in votes) > len(votes)
-    return Tally(round(p_same, 4), "undecided" if yes == no else meaning[yes > no], meaning[yes > no], meaning[majority])
+    return Tally(
+        round(p_same, 4), "undecided" if yes == no else meaning[yes > no], meaning[yes > no], meaning[majority]
+    )

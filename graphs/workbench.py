@@ -94,7 +94,9 @@ class Workbench:
         papers = self._once(arxiv.Arxiv, settings.arxiv_url, arxiv.INTERVAL if pace is None else pace, timeout)
         if name == "arxiv":
             return papers
-        return self._once(scholar.Scholar, papers, settings.scholar_url, scholar.INTERVAL if pace is None else pace, timeout)
+        return self._once(
+            scholar.Scholar, papers, settings.scholar_url, scholar.INTERVAL if pace is None else pace, timeout
+        )
 
     def _once(self, make: Callable[..., T], *arguments: Any) -> T:
         with self._lock:

@@ -114,6 +114,7 @@ class Embedder(_Encoder):
 
     def __init__(self, name: str = "minilm", threads: int | None = None) -> None:
         super().__init__(EMBEDDERS.get(name, name), threads)
+        self.name = name
         self._specter2 = self._first_token = name == "specter2"
         if self.repo == EMBEDDERS["minilm"]:
             self.max_tokens = 256

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from .errors import ModelUnavailable, one_line
+from .errors import InputError, ModelUnavailable, one_line
 from .network import is_offline
 
 log = logging.getLogger(__name__)
@@ -56,6 +56,20 @@ def fetch_folder(repo: str) -> Path:
     marker.parent.mkdir(parents=True, exist_ok=True)
     marker.write_text(str(folder), encoding="utf-8")
     return folder
+
+
+def fetch_table(repo: str) -> Path:
+    """The largest table in a data set's repository."""
+    from huggingface_hub import snapshot_download
+
+    patterns = ["*.parquet", "*.csv", "*.tsv", "*.jsonl", "*.gz", "*.zip"]
+    try:
+        folder = snapshot_download(repo, repo_type="dataset", allow_patterns=patterns, local_files_only=is_offline())
+        return max((p for pattern in patterns for p in Path(folder).rglob(pattern)), key=lambda p: p.stat().st_size)
+    except Exception as error:
+        raise InputError(
+            f"Cannot get the data set {repo} ({one_line(error, 80)}). Download its file, and name that."
+        ) from None
 
 
 def _announce(name: str) -> None:

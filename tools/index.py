@@ -72,7 +72,9 @@ class Index:
 
     def _embedded(self, key: str, text: str) -> tuple[np.ndarray, np.ndarray]:
         if (saved := self._vectors.vector(key)) is None:
-            windows = [(n, chunk[i:j]) for n, chunk in enumerate(chunks(text)) for i, j in self._embedder.windows(chunk)]
+            windows = [
+                (n, chunk[i:j]) for n, chunk in enumerate(chunks(text)) for i, j in self._embedder.windows(chunk)
+            ]
             buffer = io.BytesIO()
             np.savez(buffer, numbers=[n for n, _ in windows], vectors=self._embedder.embed([w for _, w in windows]))
             self._vectors.put_vector(key, saved := buffer.getvalue())
@@ -88,7 +90,9 @@ class Index:
             raise
         except Exception as error:
             remedy = "Check that `chroma run` is running there" if self._url else "Delete that folder to rebuild it"
-            raise SourceError(f"Chroma at {self._url or self._folder} failed: {one_line(error, 90)}. {remedy}.") from error
+            raise SourceError(
+                f"Chroma at {self._url or self._folder} failed: {one_line(error, 90)}. {remedy}."
+            ) from error
 
     def _open(self, client: Any) -> Any:
         collection = client.get_or_create_collection(

@@ -38,7 +38,9 @@ def hybrid(index: Index, reranker: Reranker, question: str, texts: Sequence[str]
         for rank, key in enumerate(sorted(scores, key=lambda key: (-scores[key], key))):
             fused[key] = fused.get(key, 0.0) + 1 / (_FUSION + rank)
     shortlist = sorted(fused, key=lambda key: (-fused[key], key))[:_SHORTLIST]
-    excerpts = {excerpt(question, pieces[key], whole=len(texts[key[0]]) == len(pieces[key])): key[0] for key in shortlist}
+    excerpts = {
+        excerpt(question, pieces[key], whole=len(texts[key[0]]) == len(pieces[key])): key[0] for key in shortlist
+    }
     scores = reranker.score(question, list(excerpts))
     hits = [Hit(paper, text, round(float(s), 3)) for (text, paper), s in zip(excerpts.items(), scores, strict=True)]
     return sorted(hits, key=lambda hit: -hit.score)[:TOP]

@@ -53,7 +53,10 @@ def _workbook(grid: list[list[Any]], notes: Sequence[str]) -> Any:
     sheet = book.active
     sheet.title, sheet.freeze_panes = "Results", "A2"
     top = Alignment(vertical="top", wrap_text=True)
-    for target, lines in ((sheet, grid), *([(book.create_sheet("About"), [[note] for note in notes])] if notes else [])):
+    for target, lines in (
+        (sheet, grid),
+        *([(book.create_sheet("About"), [[note] for note in notes])] if notes else []),
+    ):
         for r, line in enumerate(lines, 1):
             for c, value in enumerate(line, 1):
                 cell = target.cell(r, c, _fitted(clean(value)) if isinstance(value, str) else value)

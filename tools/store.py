@@ -51,8 +51,9 @@ class RunStore:
         """Drop the events after `step`: a node that was interrupted writes them again."""
         self.db.rows("DELETE FROM events WHERE run = ? AND step > ?", [run, step])
 
-    def events(self, run: str) -> list[str]:
-        return [row[0] for row in self.db.rows("SELECT data FROM events WHERE run = ? ORDER BY step, seq", [run])]
+    def events(self, run: str, kind: str | None = None) -> list[str]:
+        query = "SELECT data FROM events WHERE run = ?1 AND (?2 IS NULL OR kind = ?2) ORDER BY step, seq"
+        return [row[0] for row in self.db.rows(query, [run, kind])]
 
     def has(self, run: str) -> bool:
         return bool(self.db.rows("SELECT 1 FROM runs WHERE id = ?", [run]))
@@ -82,7 +83,9 @@ class RunStore:
 
     def family(self, run: str) -> list[str]:
         """A run and all the replays that descend from it."""
-        query = "WITH kin(id) AS (VALUES (?) UNION SELECT runs.id FROM runs JOIN kin ON parent = kin.id) SELECT id FROM kin"
+        query = (
+            "WITH kin(id) AS (VALUES (?) UNION SELECT runs.id FROM runs JOIN kin ON parent = kin.id) SELECT id FROM kin"
+        )
         return [row[0] for row in self.db.rows(query, [run])]
 
     def delete(self, run: str) -> None:

@@ -80,7 +80,9 @@ class Table:
             found = []
             for delimiter in ",;\t|":
                 file.seek(0)
-                found.append((list(islice(enumerate(csv.reader(file, delimiter=delimiter), 1), HEADER_WITHIN)), delimiter))
+                found.append(
+                    (list(islice(enumerate(csv.reader(file, delimiter=delimiter), 1), HEADER_WITHIN)), delimiter)
+                )
             headers = [(header, delimiter) for top, delimiter in found if (header := self._header(top))]
             if not headers:
                 raise self._unrecognised(max((top[0][1] for top, _ in found if top), key=len, default=[]))
@@ -96,7 +98,12 @@ class Table:
         at = number = 0
         while at < len(lines):
             number += 1
-            reader = csv.reader((lines[i] for i in range(at, len(lines))), delimiter=delimiter, strict=True, skipinitialspace=delimiter != "\t")
+            reader = csv.reader(
+                (lines[i] for i in range(at, len(lines))),
+                delimiter=delimiter,
+                strict=True,
+                skipinitialspace=delimiter != "\t",
+            )
             try:
                 cells, used = next(reader), reader.line_num
             except csv.Error:
@@ -168,7 +175,9 @@ class Table:
             while names and not names[-1]:
                 names.pop()
             if self._recognise(names):
-                return number, [n if n and n not in names[:i] else f"{n or 'column'} {i + 1}" for i, n in enumerate(names)]
+                return number, [
+                    n if n and n not in names[:i] else f"{n or 'column'} {i + 1}" for i, n in enumerate(names)
+                ]
         return None
 
     def _frames(self, names: list[str], rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
@@ -187,7 +196,9 @@ class Table:
             if not self._recognise(batch.schema.names):
                 raise self._unrecognised(batch.schema.names)
             texts = [_arrow_text(column).fill_null("") for column in batch.columns]
-            frame = pa.table(texts, names=batch.schema.names).to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
+            frame = pa.table(texts, names=batch.schema.names).to_pandas(
+                types_mapper=lambda _: pd.StringDtype("pyarrow")
+            )
             yield frame.set_axis(range(number, number + len(frame)))
             number += len(frame)
 
@@ -215,7 +226,9 @@ def unpacked(path: Path) -> Iterator[Path]:
         with (target := Path(folder, path.stem)).open("wb") as file:
             while block := packed.read(2**20):
                 if file.write(block) and file.tell() > limit:
-                    raise InputError(f"{path} unpacks to more than {limit // 2**20:,} MB. Unpack it yourself if you trust it.")
+                    raise InputError(
+                        f"{path} unpacks to more than {limit // 2**20:,} MB. Unpack it yourself if you trust it."
+                    )
         yield target
 
 
@@ -226,7 +239,10 @@ def _sheets(path: Path, modern: bool) -> list[Iterable[Sequence[Any]]]:
 
             book: Any = xlrd.open_workbook(str(path), logfile=tempfile.TemporaryFile("w"))  # noqa: SIM115
             return [
-                ([xlrd.xldate_as_datetime(c.value, book.datemode) if c.ctype == 3 else c.value for c in row] for row in sheet)
+                (
+                    [xlrd.xldate_as_datetime(c.value, book.datemode) if c.ctype == 3 else c.value for c in row]
+                    for row in sheet
+                )
                 for sheet in book.sheets()
             ]
         import openpyxl
@@ -251,9 +267,9 @@ def _parse_json(line: str) -> Any:
         return json.loads(re.sub(r"\\u[dD][89a-fA-F]\w\w", "", line), strict=False)
 
 
-def batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+def batches(items: Iterable[Any], size: int = _BATCH) -> Iterator[list[Any]]:
     rest = iter(items)
-    return iter(lambda: list(islice(rest, _BATCH)), [])
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 def _arrow_text(column: Any) -> Any:

@@ -11,7 +11,9 @@ from . import evaluate, judge, pairs, patents, runs, system
 from .options import settings_options
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(package_name="tellapart")
 @settings_options()
 @click.pass_context

@@ -1,1 +1,301 @@
-COMMANDS = []
+"""sweep, report, study, calibrate and bench."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...tools.errors import InputError
+from . import options as o
+
+_OVERVIEW = ("scores", "comparisons")
+
+
+def sweep_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(
+        [
+            click.option(
+                "--out",
+                type=o.FILE,
+                metavar="DIR",
+                help="The folder for the results. Use it again to resume or extend.",
+            ),
+            click.option(
+                "--sample", type=click.IntRange(1), help="Use a seeded, stratified sample of this many pairs."
+            ),
+            click.option(
+                "--label", type=click.Choice(["same", "different"]), help="The label of pairs that have none."
+            ),
+            click.option("--dry-run", is_flag=True, help="Estimate the calls, tokens and time, and do nothing."),
+            click.option(
+                "--workers", type=click.IntRange(1), default=1, help="Processes here, each with its own model."
+            ),
+            click.option("--concurrency", type=click.IntRange(1), help="Requests in flight to a model server (8)."),
+            click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+            o.column_option,
+            o.json_option,
+            o.settings_options(),
+        ]
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("pairs")
+@click.option("--order", metavar="ab,ba", help="The orders in which the two texts are shown.")
+@sweep_options
+def sweep(
+    pairs: str,
+    out: Path | None,
+    dry_run: bool,
+    workers: int,
+    scheduler: str | None,
+    as_json: bool,
+    settings: dict[str, Any],
+    **more: Any,
+) -> int:
+    """Run labelled pairs under many settings, and report.
+
+    PAIRS is a CSV, Parquet or JSON Lines file, `examples` for the bundled pairs, or a TOML file that describes the
+    sweep. Give a setting several values with commas: --strategy baseline,science --k 1,3,6. `--strategy all` runs all.
+    """
+    from ...evals.plan import make_plan
+    from ...evals.report import make_report
+
+    o.errors()
+    plan = make_plan(pairs, settings | more)
+    if dry_run:
+        return _show_estimate(plan, workers, as_json)
+    if status := _run(plan, _required(out), workers, scheduler):
+        return status
+    report = make_report([_required(out)])
+    _show_report(report, as_json, _OVERVIEW)
+    o.say(
+        f"The rows are in {_required(out) / 'results.csv'}. For more, run `tellapart report {out} --html report.html`."
+    )
+    return int((report.rows["status"] == "failed").any())
+
+
+@click.command()
+@click.argument("folders", nargs=-1, required=True, type=o.FILE, metavar="DIR...")
+@click.option("--html", type=o.FILE, help="Write a self-contained page, with plots and the wrong pairs' traces.")
+@click.option("--export", "folder", type=o.FILE, metavar="DIR", help="Write every table as CSV, Parquet and LaTeX.")
+@click.option("--latex", is_flag=True, help="Print the table of scores as LaTeX.")
+@click.option("--against", metavar="CELL", help="Compare with this cell, in place of the baseline.")
+@o.json_option
+def report(
+    folders: tuple[Path, ...], html: Path | None, folder: Path | None, latex: bool, against: str | None, as_json: bool
+) -> None:
+    """Report on one sweep, or on several side by side. No model is called."""
+    from ...evals import report as reports
+    from ...tools.files import write_text
+
+    made = reports.make_report(folders, against)
+    if html:
+        from ...evals.report_page import report_page
+        from ..trace.page import trace_page
+
+        write_text(html, report_page(made, trace_page))
+    if folder:
+        reports.export(made, folder)
+    for path in filter(None, (html, folder)):
+        o.say(f"Wrote {path}.")
+    if latex:
+        click.echo(reports.as_latex(made.tables["scores"], reports.TITLES["scores"]))
+    else:
+        _show_report(made, as_json, _OVERVIEW if html or folder else list(made.tables))
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option("--pairs", default="examples", help="The labelled pairs, or a TOML preset. Default: the bundled pairs.")
+@click.option("--cutoff", default="2024-07-01", metavar="DATE", help="For `answers`: the model's training cut-off.")
+@click.option(
+    "--weights", metavar="REPO", help="For `probe`: the model's transformers weights, unless it is a starter."
+)
+@sweep_options
+def study(
+    name: str | None,
+    pairs: str,
+    cutoff: str,
+    weights: str | None,
+    out: Path | None,
+    dry_run: bool,
+    workers: int,
+    scheduler: str | None,
+    as_json: bool,
+    settings: dict[str, Any],
+    **more: Any,
+) -> int:
+    """Run one of the paper's experiments. With no NAME, list them with their cost.
+
+    Give --model several values, smallest first, for the studies that compare sizes.
+    """
+    from ...evals import studies
+    from ...evals.report import records
+
+    o.errors()
+    if name is None:
+        listing = studies.catalogue(pairs, settings | more)
+        o.print_json(records(listing)) if as_json else show_frame(listing)
+        return 0
+    chosen = studies.find(name)
+    setup = chosen.set_up(pairs, settings | more, cutoff, weights)
+    if dry_run:
+        return _show_estimate(setup.plan, workers, as_json, chosen.estimate(setup, workers))
+    chosen.check(setup)
+    if chosen.grids and (status := _run(setup.plan, _required(out) / "sweep", workers, scheduler)):
+        return status
+    findings = chosen.conclude(setup, _required(out))
+    if as_json:
+        o.print_json(findings.as_json())
+    else:
+        for title, table in findings.tables.items():
+            show_frame(table, title)
+        for note in findings.notes:
+            o.say(note, "yellow")
+    o.say(f"The figure and the tables are in {out}.")
+    return 0
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[PAIRS]...")
+@click.option("--sample", type=click.IntRange(20), default=120, help="How many pairs the language model judges.")
+@click.option("--out", type=o.FILE, help="Write the calibration here, and leave the one in use as it is.")
+@o.json_option
+@o.settings_options("model", "judge-model", "context", "prompts", "embedder", "threads", "offline", "set")
+def calibrate(files: tuple[str, ...], sample: int, out: Path | None, as_json: bool, settings: dict[str, Any]) -> None:
+    """Fit the checker, the trust in a --model, and the undecided band, on labelled pairs (default: the bundled ones)."""
+    from ...evals import calibrate as fitting
+    from ...evals.pairs import load_pairs, pairs_path
+    from ...evals.report import records
+    from ...graphs.calibration import calibration_path
+    from ...tools.files import write_text
+
+    loaded, paths = o.load_settings(settings), [pairs_path(name) for name in files or ["examples"]]
+    model = loaded.judge_model or loaded.model
+    command = " ".join(
+        [
+            "tellapart calibrate",
+            *(path.name for path in paths),
+            *([f"--model {Path(model).name} --sample {sample}"] if model else []),
+        ]
+    )
+    with o.progress("Reading") as update:
+        made = fitting.calibrate({path.name: load_pairs(path) for path in paths}, loaded, sample, command, update)
+    target = out or calibration_path(loaded.home, loaded.embedder, loaded.checker)
+    write_text(target, made.calibration.model_dump_json(indent=1) + "\n")
+    if as_json:
+        o.print_json(
+            {"figures": records(made.figures), "notes": made.notes, "calibration": made.calibration.model_dump()}
+        )
+    else:
+        show_frame(made.figures, "Cross-validated by group")
+        click.echo("\n".join(made.notes))
+    o.say(f"Wrote {target}." + ("" if out else " Runs use it from now on. Delete it to go back."))
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--pairs", default="examples", help="Labelled pairs to measure on. Default: the bundled ones.")
+@click.option("--sample", type=click.IntRange(1), default=12, help="How many pairs.")
+@click.option("--recipe", type=o.FILE, help="For `agent`: the plain recipe's script, which is run beside ours.")
+@click.option("--queries", type=o.FILE, help="For `retrieval`: JSON Lines with patent_abstract and paper_id.")
+@o.json_option
+@o.settings_options("model", "threads", "corpus", "embedder")
+def bench(names: tuple[str, ...], as_json: bool, settings: dict[str, Any], **inputs: Any) -> None:
+    """Measure speed and memory, as ratios within one run. With no NAME, list the benchmarks."""
+    import pandas as pd
+
+    from ...evals import benchmarks
+
+    if not names:
+        return show_frame(
+            pd.DataFrame({"name": name, "measures": found.__doc__} for name, found in benchmarks.BENCHMARKS.items())
+        )
+    loaded = o.load_settings({"model": "starter", **settings, "offline": True})
+    for name, lines in benchmarks.run(names, loaded, **inputs):
+        if as_json:
+            o.print_json({"benchmark": name, "model": loaded.model, **lines})
+        else:
+            show_frame(
+                pd.DataFrame({"measure": list(lines), "value": map(str, lines.values())}),
+                f"{name}, with {loaded.model}",
+            )
+    return None
+
+
+def show_frame(frame: Any, title: str = "") -> None:
+    """A table too wide for the terminal is shown in parts, each with the first column."""
+    from ...evals.report import readable
+    from ..console import console, table, text
+
+    shown = readable(frame)
+    widths = {name: min(max(*map(len, name.split()), *map(len, shown[name])), 44) + 2 for name in shown.columns}
+    first, *rest = shown.columns
+    parts: list[list[str]] = [[first]]
+    for name in rest:
+        if len(parts[-1]) > 1 and sum(widths[kept] for kept in parts[-1]) + widths[name] > console().width:
+            parts.append([first])
+        parts[-1].append(name)
+    o.show(*([text((title, "bold underline"))] if title else []))
+    for names in parts:
+        made = table(*names)
+        for column, name in zip(made.columns, names, strict=True):
+            column.header, column.max_width = text(name), widths[name] - 2
+        for line in shown[names].to_numpy():
+            made.add_row(*map(text, line))
+        o.show(made, "")
+
+
+def _required(out: Path | None) -> Path:
+    if out is None:
+        raise InputError("Say where the results go with --out DIR, or add --dry-run.")
+    return out
+
+
+def _run(plan: Any, out: Path, workers: int, scheduler: str | None) -> int:
+    import os
+
+    from ...evals.sweep import run_sweep
+
+    try:
+        with o.progress("Pairs") as update:
+            run_sweep(plan, out, workers=workers, scheduler=scheduler, progress=update)
+    except KeyboardInterrupt:
+        o.say("Stopped, with nothing lost. The same command resumes the sweep.", "yellow")
+        os._exit(130)  # threads that wait for a slow server would hold up an orderly exit
+    return 0
+
+
+def _show_estimate(plan: Any, workers: int, as_json: bool, found: Any = None) -> int:
+    from ...evals.estimate import estimate
+
+    found = found or estimate(plan.load(), plan.cells, workers)
+    if as_json:
+        o.print_json(vars(found))
+    else:
+        time = f"{found.seconds / 3600:,.1f} hours" if found.seconds > 5400 else f"{max(found.seconds / 60, 1):.0f} min"
+        click.echo(
+            f"{found.pairs:,} pairs in {found.cells:,} cells: about {found.calls:,} model calls, {found.prompt_tokens:,} prompt "
+            f"tokens, {found.output_tokens:,} output tokens, {found.searches:,} searches and {time}."
+        )
+        o.say(f"This assumes {found.assumptions}.")
+    return 0
+
+
+def _show_report(made: Any, as_json: bool, names: Sequence[str]) -> None:
+    from ...evals.report import TITLES
+    from ..console import labelled, text
+
+    if as_json:
+        return o.print_json(made.as_json())
+    o.show(text((made.title, "bold")), "")
+    for name in (name for name in names if name in made.tables):
+        show_frame(made.tables[name], TITLES[name])
+    return o.show(*(labelled(text(("audit", "yellow")), text(finding), 5) for finding in made.audit))
+
+
+COMMANDS = [sweep, report, study, calibrate, bench]

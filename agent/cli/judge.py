@@ -80,7 +80,9 @@ def resume(run: str, as_json: bool) -> int:
 @click.command()
 @click.argument("query")
 @click.option("--top", type=click.IntRange(1, 100), default=10, help="How many papers.")
-@click.option("--passages", is_flag=True, help="Also read the best papers, and show the passages that the agent would get.")
+@click.option(
+    "--passages", is_flag=True, help="Also read the best papers, and show the passages that the agent would get."
+)
 @o.json_option
 @o.settings_options(*o.RETRIEVAL)
 def search(query: str, top: int, passages: bool, as_json: bool, settings: dict[str, Any]) -> int:
@@ -104,7 +106,13 @@ def search(query: str, top: int, passages: bool, as_json: bool, settings: dict[s
         o.show(labelled(f"{rank}.", text((paper["title"], "bold")), 3))
         o.show(labelled("", text((f"{', '.join(filter(None, facts))}; {why}", "dim")), 3))
     for hit in found.passages:
-        o.show(labelled("passage", text(f"“{hit['text']}” ", (f"[{hit['paper']}, {hit['level']}, score {hit['score']}]", "dim")), 7))
+        o.show(
+            labelled(
+                "passage",
+                text(f"“{hit['text']}” ", (f"[{hit['paper']}, {hit['level']}, score {hit['score']}]", "dim")),
+                7,
+            )
+        )
     return int(found.failed)
 
 
@@ -123,7 +131,10 @@ def drive(runner: "Runner", as_json: bool) -> int:
         result = runner.advance()
         while result is None:
             waiting = runner.waiting_query or {}
-            o.say(f"Send “{waiting['query']}” to {waiting['source']}? Enter sends it, `no` skips it, or type another.", "bold")
+            o.say(
+                f"Send “{waiting['query']}” to {waiting['source']}? Enter sends it, `no` skips it, or type another.",
+                "bold",
+            )
             if not (reply := sys.stdin.readline()):
                 raise InputError(f"No reply came, so nothing was sent. Go on with `tellapart resume {runner.run.id}`.")
             result = runner.advance(query=approved(reply, waiting["query"]))

@@ -27,7 +27,14 @@ text_option = click.option(
     help="Which part of a patent or an application to use. `claims` is the first independent claim.",
 )
 claim_option = click.option("--claim", type=int, metavar="N", help="Use this independent claim of a draft.")
-column_option = click.option("--column", "columns", multiple=True, metavar="FIELD=NAME", help="Say which column holds a field.")
+column_option = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="FIELD=NAME",
+    callback=lambda _context, _option, items: assignments(items) or None,
+    help="Say which column holds a field. Repeatable.",
+)
 
 _VALUES = {
     "model": "starter, a .gguf file, hf:owner/repo/file.gguf, openai:NAME[@URL], ollama:NAME.",
@@ -143,17 +150,33 @@ def progress(title: str) -> Iterator[Callable[..., None]]:
 
     from rich import progress as bars
 
-    columns = (bars.TextColumn(title, markup=False), bars.BarColumn(20), bars.MofNCompleteColumn(), bars.TimeRemainingColumn())
+    columns = (
+        bars.TextColumn(title, markup=False),
+        bars.BarColumn(20),
+        bars.MofNCompleteColumn(),
+        bars.TimeRemainingColumn(),
+    )
     note_column, printed = bars.TextColumn("{task.description}", markup=False), 0.0
-    with bars.Progress(*columns, note_column, console=errors(), disable=not errors().is_terminal, speed_estimate_period=900, redirect_stdout=False) as bar:
+    with bars.Progress(
+        *columns,
+        note_column,
+        console=errors(),
+        disable=not errors().is_terminal,
+        speed_estimate_period=900,
+        redirect_stdout=False,
+    ) as bar:
         tasks: list[Any] = []
 
         def update(done: int, total: int, note: str = "") -> None:
             nonlocal printed
-            tasks.extend([] if tasks else [bar.add_task(note, total=total, completed=done)])
+            if not tasks or total != bar.tasks[0].total or done < bar.tasks[0].completed:  # a new phase
+                tasks.extend([] if tasks else [bar.add_task(note)])
+                bar.reset(tasks[0], total=total, completed=done)
             bar.update(tasks[0], completed=done, total=total, description=note)
             if bar.disable and (time.monotonic() - printed > 10 or done == total):
                 printed, left = time.monotonic(), bar.tasks[0].time_remaining
-                say(f"{title} {done:,}/{total:,}{f', about {left / 60:.0f} min left' if left and left > 60 else ''}. {note}")
+                say(
+                    f"{title} {done:,}/{total:,}{f', about {left / 60:.0f} min left' if left and left > 60 else ''}. {note}"
+                )
 
         yield update

@@ -1,1 +1,132 @@
-COMMANDS = []
+"""pairs build, stats and make."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...tools.errors import InputError
+from . import options as o
+from .evaluate import show_frame
+
+
+@click.group()
+def pairs() -> None:
+    """Build and describe sets of pairs."""
+
+
+@pairs.command()
+@click.option("--out", type=o.FILE, required=True, help="The Parquet file to write.")
+@click.option("--since", default="", metavar="DATE", help="Only patents granted from this day on. The paper: 2015.")
+@click.option("--until", default="", metavar="DATE", help="Only patents granted up to this day.")
+@click.option("--cpc", default="", metavar="LIST", help="Only these CPC classes or subclasses. `paper` means its five.")
+@click.option("--scheduler", metavar="ADDRESS", help="Embed on this Dask cluster.")
+@o.json_option
+@o.settings_options("embedder", "threads", "offline")
+def build(
+    out: Path, since: str, until: str, cpc: str, scheduler: str | None, as_json: bool, settings: dict[str, Any]
+) -> None:
+    """Pair each imported patent with its nearest non-identical neighbour, as the paper does. It resumes."""
+    from ...evals.dataset import PAPER_CLASSES, Selection, build_pairs
+
+    if out.suffix != ".parquet":
+        raise InputError(f"Cannot write pairs to {out}. Give a file name that ends in .parquet.")
+    classes = PAPER_CLASSES if cpc == "paper" else tuple(filter(None, cpc.upper().replace(" ", "").split(",")))
+    selection = Selection(_day(since, "01-01"), _day(until, "12-31"), classes)
+    store, embedder, _ = embedded(settings, selection, scheduler)
+    with o.progress("Pairs") as update:
+        build_pairs(store, embedder, selection, out, update)
+    _show_statistics(out, as_json)
+
+
+@pairs.command()
+@click.argument("path", type=o.FILE)
+@o.json_option
+def stats(path: Path, as_json: bool) -> None:
+    """Show the paper's statistics for pairs that `pairs build` made."""
+    _show_statistics(path, as_json)
+
+
+@pairs.command()
+@click.argument("source", required=False, type=o.FILE)
+@click.option("--out", type=o.FILE, required=True, help="The JSON Lines file to write.")
+@click.option("--sample", type=click.IntRange(1), default=50, help="How many patents.")
+@click.option("--kinds", default="rephrase,rewrite,synonyms,changed", help="Which texts to write.")
+@o.settings_options("model", "temperature", "seed", "prompts", "context", "threads", "offline", "set")
+def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict[str, Any]) -> None:
+    """Have a model write same and changed versions of patents, marked model-written. It resumes.
+
+    SOURCE is a set of pairs of different patents, whose sampled rows are kept. With none, the imported patents are used.
+    """
+    import json
+
+    from ...evals.making import make_pairs
+    from ...evals.pairs import load_pairs
+    from ...tools.files import write_text
+    from ...tools.patents.store import PatentStore
+
+    if source and source.resolve() == out.resolve():
+        raise InputError(f"{out} is also the input, and would be overwritten. Choose another name for --out.")
+    loaded, wanted = o.load_settings(settings), kinds.split(",")
+    kept = load_pairs(source, sample, loaded.seed, "different") if source else []
+    texts = {pair.group: pair.a for pair in reversed(kept)} or PatentStore(loaded.home).sample(sample, loaded.seed)
+    rows, tried = [vars(pair) for pair in kept], 0
+    with o.progress("Writing") as update:
+        for tried, pair in enumerate(make_pairs(texts, wanted, loaded), 1):
+            rows += [pair] if pair else []
+            update(tried, len(texts) * len(wanted))
+    write_text(out, "".join(json.dumps(row) + "\n" for row in rows))
+    made = len(rows) - len(kept)
+    click.echo(
+        f"Wrote {made:,} model-written pairs and {len(kept):,} of yours to {out}. {tried - made:,} had the wrong shape and were dropped."
+    )
+    o.say("A label is only what the model was asked for. Read a sample before you rely on them.", "yellow")
+
+
+def embedded(settings: dict[str, Any], selection: Any, scheduler: str | None) -> tuple[Any, Any, int]:
+    """The store and the embedder, once the selected patents have vectors, and how many were new."""
+    from ...evals.dataset import embed
+    from ...graphs.workbench import Workbench
+    from ...tools.patents.store import PatentStore
+
+    loaded = o.load_settings(settings)
+    bench, store = Workbench(loaded.home), PatentStore(loaded.home)
+    bench.exempt += [scheduler if "://" in scheduler else f"tcp://{scheduler}"] if scheduler else []
+    with bench.guard(loaded), o.progress("Patents") as update:
+        return store, bench.embedder(loaded), embed(store, bench.embedder(loaded), selection, scheduler, update)
+
+
+def _day(spelled: str, of_year: str) -> str:
+    from ...tools.patents.dates import read_date
+
+    day = read_date(f"{spelled}-{of_year}" if len(spelled) == 4 else spelled)
+    if spelled and not day:
+        raise InputError(f"{spelled!r} is not a date. Write it as 2015 or 2015-06-30.")
+    return day or ""
+
+
+def _show_statistics(path: Path, as_json: bool) -> None:
+    import pandas as pd
+
+    from ...evals.dataset import pair_statistics
+
+    found = pair_statistics(path)
+    if as_json:
+        return o.print_json(found)
+    click.echo(
+        f"{found['pairs']:,} pairs from {found['patents']:,} patents, with {found['embedder']} (recall {found['recall']:.3f}).\n"
+        f"Excluded for an identical abstract: {found['identical_excluded']:,}. Near-duplicates: {found['near_duplicates']:,}. "
+        f"Mirrors of another pair, never sampled: {found['mirrored']:,}.\n"
+    )
+    percent = {
+        name: lambda f, name=name: f[name].map("{:.2%}".format, na_action="ignore") for name in ("ours", "paper")
+    }
+    show_frame(pd.DataFrame(found["shares"]).assign(**percent))
+    tallest = max(step["pairs"] for step in found["histogram"])
+    click.echo(f"Cosine to the nearest neighbour (median {found['median_similarity']:.2f})")
+    for step in (step for step in found["histogram"] if step["pairs"]):
+        click.echo(f"{step['from']:.2f} {step['pairs']:>9,} {'█' * round(40 * step['pairs'] / tallest)}")
+    return None
+
+
+COMMANDS = [pairs]

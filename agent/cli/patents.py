@@ -1,1 +1,201 @@
-COMMANDS = []
+"""The patents commands, and screen."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...tools.errors import InputError
+from . import options as o
+from .judge import keep_private
+
+_LISTED = 10  # skipped rows, notes or results
+
+
+@click.group()
+def patents() -> None:
+    """Import patents, and look through them."""
+
+
+@patents.command("import")
+@click.argument("files", nargs=-1, required=True, type=o.FILE)
+@o.column_option
+@o.json_option
+def import_patents(files: tuple[Path, ...], columns: dict[str, str] | None, as_json: bool) -> None:
+    """Import exports from Google Patents, Lens, Espacenet, PatentsView or the USPTO, or any table of patents."""
+    from ...tools.patents.importing import import_exports
+    from ...tools.patents.store import PatentStore
+    from ...tools.text import counted
+
+    found = import_exports(files, PatentStore(o.load_settings({}).home), columns)
+    for messages in ([f"Skipped: {problem}" for problem in found.skipped], found.notes):
+        for message in messages[:_LISTED] + [f"... and {len(messages) - _LISTED:,} more; --json lists them."] * (
+            len(messages) > _LISTED
+        ):
+            o.say(message, "yellow")
+    if as_json:
+        return o.print_json(vars(found))
+    return click.echo(
+        f"Read {counted(found.records, 'record')}, {found.with_abstract:,} with an abstract and {found.with_claims:,} with claims. "
+        f"{found.new:,} new; the store holds {counted(found.total, 'patent')}."
+    )
+
+
+@patents.command()
+@click.argument("number")
+@o.json_option
+def show(number: str, as_json: bool) -> None:
+    """Show an imported patent."""
+    from ...tools.patents.numbers import patent_id
+    from ...tools.patents.store import PatentStore
+    from ..console import clip, labelled, text
+
+    if not (name := patent_id(number)):
+        raise InputError(f"{number!r} is not a patent number. Write it like US 9,833,479 B2.")
+    patent = PatentStore(o.load_settings({}).home).require(name)
+    facts = vars(patent) | {"cpc": list(dict.fromkeys(patent.cpc.values())), "claims": list(patent.claims.values())}
+    if as_json:
+        return o.print_json({name: value if value != "" else None for name, value in facts.items()})
+    facts |= {
+        "cpc": ", ".join(facts["cpc"]),
+        "claims": patent.part("claims"),
+        "description": clip(patent.description, 300),
+    }
+    return o.show(*(labelled(text((name, "bold")), text(value), 11) for name, value in facts.items() if value))
+
+
+@patents.command()
+@click.argument("query", metavar="ID_OR_TEXT")
+@click.option("--top", type=click.IntRange(1, 200), default=10, help="How many families.")
+@o.json_option
+@o.settings_options("embedder", "threads", "offline")
+def similar(query: str, top: int, as_json: bool, settings: dict[str, Any]) -> None:
+    """Find the imported patents nearest to a patent, a draft or a text. Probable families are grouped."""
+    from ...graphs.starting import checked_text
+    from ...graphs.workbench import Workbench
+    from ...tools.patents.similar import similar as nearest
+    from ...tools.patents.store import PatentStore
+    from ..console import table, text
+    from ..inputs import resolve
+
+    loaded = o.load_settings(settings)
+    given, bench = resolve(query, loaded.home), Workbench(loaded.home)
+    if given.origin:
+        o.say(f"Using {given.origin}.")
+    with bench.guard(loaded):
+        found = nearest(
+            PatentStore(loaded.home), bench.embedder(loaded), checked_text(given.text, "The text"), top, given.patent
+        )
+    if as_json:
+        return o.print_json(
+            {
+                "patents": [
+                    {
+                        "id": n.patent.id,
+                        "title": n.patent.title,
+                        "similarity": n.similarity,
+                        "same_text": n.same_as_query,
+                        "family": n.family,
+                    }
+                    for n in found
+                ]
+            }
+        )
+    listing = table("patent", "cosine", "title", "probable family")
+    for n in found:
+        listing.add_row(
+            n.patent.id,
+            f"{n.similarity:.2f}",
+            text(n.patent.title),
+            ", ".join(["the query"] * n.same_as_query + n.family),
+        )
+    listing.columns[0].no_wrap = True
+    return o.show(listing)
+
+
+@patents.command()
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
+@o.settings_options("embedder", "threads", "offline")
+def embed(scheduler: str | None, settings: dict[str, Any]) -> None:
+    """Embed every imported abstract, so that `similar` is exact and quick. It resumes."""
+    from ...evals.dataset import Selection
+    from .pairs import embedded
+
+    click.echo(f"Embedded {embedded(settings, Selection(), scheduler)[2]:,} more patents.")
+
+
+@click.command()
+@click.argument("draft")
+@click.option("--against", "export", type=o.FILE, required=True, help="The export to screen.")
+@click.option("--out", type=o.FILE, help="Write every patent's outcome to this .xlsx or .csv.")
+@click.option("--shortlist", "size", type=click.IntRange(1), default=20, help="How many patents are judged.")
+@o.text_option
+@o.claim_option
+@o.column_option
+@o.json_option
+@o.settings_options()
+def screen(
+    draft: str,
+    export: Path,
+    out: Path | None,
+    size: int,
+    part: Any,
+    claim: int | None,
+    columns: dict[str, str] | None,
+    as_json: bool,
+    settings: dict[str, Any],
+) -> int:
+    """Rank an export's patents by how much of a draft each covers. Nothing outside is searched unless you name a --source."""
+    from collections import Counter
+
+    from ...graphs.starting import checked_text
+    from ...tools.sheets import check_sheet_path, write_sheet
+    from .. import screening
+    from ..console import clip, table, text
+    from ..inputs import resolve
+    from ..trace.memo import NOTICE
+
+    if out:
+        check_sheet_path(out, export)
+    desk = o.open_desk(keep_private(settings))
+    given = resolve(draft, desk.settings.home, part, claim)
+    wording = checked_text(given.text, "The draft")
+    entries = screening.read_entries(export, columns, desk, part)
+    about = [f"The draft is {given.origin or 'the text given'}.", *desk.template.notes]
+    for note in about:
+        o.say(note)
+    try:
+        with o.progress("Screening") as update:
+            screening.judge_shortlist(wording, screening.shortlist(wording, entries, desk, size, update), desk, update)
+    except KeyboardInterrupt:
+        o.say("Stopped. The same command goes on from here.", "yellow")
+        return 130
+    rows = screening.ranked(entries)
+    outcomes = Counter(row["outcome"] for row in rows)
+    summary = f"{export.name}: {', '.join(f'{count:,} {outcome}' for outcome, count in outcomes.items())}."
+    if out:
+        legend = "draft_covered is the share of the draft that the patent's text entails. In the differences, A is the draft."
+        write_sheet(out, rows, [*about, summary, legend, NOTICE.replace("memo", "table")])
+    if as_json:
+        o.print_json({"counts": outcomes, "patents": rows})
+    else:
+        listing = table("rank", "patent", "covers", "verdict", "run", "title")
+        for row in (row for row in rows[:_LISTED] if row["rank"]):
+            verdict = f"{row['verdict']} {row['p_same']:.2f}"
+            listing.add_row(
+                str(row["rank"]),
+                row["patent"],
+                f"{row['draft_covered'] or 0:.0%}",
+                verdict,
+                row["run"][:8],
+                text(clip(row["title"], 50)),
+            )
+        for column in listing.columns[:-1]:
+            column.no_wrap = True
+        o.show(listing, text(summary))
+    if out:
+        o.say(f"Wrote {out}.")
+    return int("failed" in outcomes)
+
+
+COMMANDS = [patents, screen]

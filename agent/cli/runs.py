@@ -88,7 +88,12 @@ def trace(
 @o.json_option
 @o.settings_options()
 def replay(
-    run: str, without: tuple[str, ...], answers: tuple[str, ...], sweep: Path | None, as_json: bool, settings: dict[str, Any]
+    run: str,
+    without: tuple[str, ...],
+    answers: tuple[str, ...],
+    sweep: Path | None,
+    as_json: bool,
+    settings: dict[str, Any],
 ) -> int:
     """Run a past run again from the cache, or fork it with a change. Only what the change touches is paid for."""
     from ...graphs.settings import MACHINE_SETTINGS
@@ -109,14 +114,16 @@ def replay(
 @click.command()
 @click.argument("run")
 def forget(run: str) -> None:
-    """Remove a run and its replays from the store and every cache. `searches` removes what `search` has cached."""
+    """Remove a run and its replays from the store and every cache.
+
+    For RUN, `searches`, `calibration`, `pairs` and `studies` remove what those commands have cached.
+    """
     from ...graphs.events import Started, of_kind
-    from ..finding import SEARCHES
 
     desk = o.open_desk({})
-    if run == SEARCHES:
-        desk.bench.cache.forget(SEARCHES)
-        return click.echo("Forgot the searches.")
+    if run in ("searches", "calibration", "pairs", "studies"):
+        desk.bench.cache.forget(run)
+        return click.echo(f"Forgot the {run}.")
     (started,) = of_kind(desk.events(run), Started)
     click.echo(f"Forgot {', '.join(desk.forget(run))}.")
     if others := {found["run"] for text in (started.a, started.b) for found in desk.store.find([text], limit=50)}:
@@ -132,7 +139,9 @@ def bundle() -> None:
 @bundle.command("export")
 @click.argument("names", nargs=-1, metavar="[RUN]...")
 @click.option("--out", type=o.FILE, required=True, help="The bundle to write.")
-@click.option("--full-text", is_flag=True, help="Include papers' full text, which their licences may forbid passing on.")
+@click.option(
+    "--full-text", is_flag=True, help="Include papers' full text, which their licences may forbid passing on."
+)
 @click.option("--sweep", type=o.FILE, metavar="DIR", help="Take this sweep's runs: all, unless some are named.")
 def export_runs(names: tuple[str, ...], out: Path, full_text: bool, sweep: Path | None) -> None:
     """Write runs, with all that they fetched and computed. A bundle holds the patents' texts."""

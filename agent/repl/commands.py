@@ -25,7 +25,16 @@ class Command:
 
 
 COMMANDS: dict[str, Command] = {}
-_ALIASES = {"/continue": "/run", "/go": "/run", "/exit": "/quit", "/q": "/quit", "/?": "/help", "exit": "/quit", "quit": "/quit", "help": "/help"}
+_ALIASES = {
+    "/continue": "/run",
+    "/go": "/run",
+    "/exit": "/quit",
+    "/q": "/quit",
+    "/?": "/help",
+    "exit": "/quit",
+    "quit": "/quit",
+    "help": "/help",
+}
 
 
 def command(group: str, usage: str) -> Callable[[Handler], Handler]:
@@ -83,7 +92,9 @@ def _set_text(session: Session, side: str, value: str) -> None:
         raise InputError(f"Text {side.upper()} is empty. Give a patent's abstract or a claim.")
     session.set_texts(session.texts | {side: given})
     following = "Now /run, or /step." if len(session.texts) == 2 else f"Now set {'B' if side == 'a' else 'A'}."
-    session.note(f"{side.upper()} is set: {given.origin or clip(given.text, 50)} ({counted(len(given.text.split()), 'word')}). {following}")
+    session.note(
+        f"{side.upper()} is set: {given.origin or clip(given.text, 50)} ({counted(len(given.text.split()), 'word')}). {following}"
+    )
 
 
 @command("Texts", "/a [TEXT]")
@@ -119,7 +130,11 @@ def _part(session: Session, value: str) -> None:
 def _show(session: Session, _: str) -> None:
     """Show the texts"""
     for side in "ab":
-        session.out.print(labelled(text((side.upper(), "bold")), text(session.texts[side].text if side in session.texts else "not set"), 1))
+        session.out.print(
+            labelled(
+                text((side.upper(), "bold")), text(session.texts[side].text if side in session.texts else "not set"), 1
+            )
+        )
 
 
 @command("Running", "/run")
@@ -165,7 +180,9 @@ def _steer(session: Session, kind: str, target: str = "", content: str = "") -> 
     if runner := session.runner:
         runner.steer(kind, target, clean(content))
         return session.note("Noted. /run or /step goes on.")
-    edit: Any = {"ask": {"question": clean(content)}, "correct": {"answers": {target: clean(content)}}}.get(kind, {"without": [target]})
+    edit: Any = {"ask": {"question": clean(content)}, "correct": {"answers": {target: clean(content)}}}.get(
+        kind, {"without": [target]}
+    )
     return session.drive(session.desk.replay(session.last.run, listener=session.narrator, **edit))
 
 

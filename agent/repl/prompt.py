@@ -68,7 +68,11 @@ class Reader:
             getattr(sys.stdin, "reconfigure", dict)(encoding="utf-8-sig", errors="replace")
 
     def read(
-        self, prompt: str, toolbar: Callable[[], str] | None = None, shown: Callable[[], None] | None = None, default: str = ""
+        self,
+        prompt: str,
+        toolbar: Callable[[], str] | None = None,
+        shown: Callable[[], None] | None = None,
+        default: str = "",
     ) -> str:
         """`shown` is called once the prompt is on the screen. Raises EOFError at the end of the input."""
         if self.interactive:

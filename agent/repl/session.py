@@ -120,7 +120,9 @@ class Session:
                     break
         except KeyboardInterrupt:
             self.out.print()
-            self.note("Stopped. /run carries on, /step goes a node at a time, /judge asks for the verdict now.", "yellow")
+            self.note(
+                "Stopped. /run carries on, /step goes a node at a time, /judge asks for the verdict now.", "yellow"
+            )
             return
         except InputError:
             self.runner = None
@@ -134,8 +136,12 @@ class Session:
         return self.results[-1]
 
     def _approval(self, waiting: dict[str, str]) -> str:
-        self.note(f"Send “{waiting['query']}” to {waiting['source']}? Enter sends it. Edit it, or clear it to skip.", "bold")
-        return approved(self.reader.read("query> ", default=waiting["query"]), waiting["query"], blank=not self.reader.interactive)
+        self.note(
+            f"Send “{waiting['query']}” to {waiting['source']}? Enter sends it. Edit it, or clear it to skip.", "bold"
+        )
+        return approved(
+            self.reader.read("query> ", default=waiting["query"]), waiting["query"], blank=not self.reader.interactive
+        )
 
     def _conclude(self, result: "Result") -> None:
         from ..display import show_result, side_by_side

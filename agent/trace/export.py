@@ -49,8 +49,14 @@ def as_mermaid(events: Sequence[ev.Event]) -> str:
 
 def parting(first: Sequence[ev.Event], second: Sequence[ev.Event]) -> Parting:
     starts = [ev.of_kind(events, ev.Started)[0] for events in (first, second)]
-    inputs = [{"text A": s.a, "text B": s.b, "prompts": s.prompts_digest[:8]} | {k: v for k, v in s.settings.items() if k != "prompts"} for s in starts]
-    differing = {name: [value, inputs[1].get(name)] for name, value in inputs[0].items() if value != inputs[1].get(name)}
+    inputs = [
+        {"text A": s.a, "text B": s.b, "prompts": s.prompts_digest[:8]}
+        | {k: v for k, v in s.settings.items() if k != "prompts"}
+        for s in starts
+    ]
+    differing = {
+        name: [value, inputs[1].get(name)] for name, value in inputs[0].items() if value != inputs[1].get(name)
+    }
     one, other = _steps(first), _steps(second)
     fork = next((i for i, (x, y) in enumerate(zip(one, other, strict=False)) if x != y), min(len(one), len(other)))
     return Parting(differing, one[:fork], one[fork:], other[fork:])

@@ -38,7 +38,9 @@ def lay_out(nodes: Sequence[Node]) -> Layout:
         column = [box for box in boxes.values() if box.node.kind == kind and box.node.id != "checker"]
         _stack(column, {box.node.id: _wanted(box, boxes) for box in column})
     if checker := boxes.get("checker"):  # in a lane of its own, so that its long edge crosses nothing
-        research = [box.y + box.height for box in boxes.values() if box.node.kind in COLUMNS[2:-1] and box is not checker]
+        research = [
+            box.y + box.height for box in boxes.values() if box.node.kind in COLUMNS[2:-1] and box is not checker
+        ]
         checker.y = max([_wanted(checker, boxes) - TALL / 2, *(bottom + 2 * SPACE for bottom in research)])
         if verdict := boxes.get("verdict"):
             verdict.y = _wanted(verdict, boxes) - TALL / 2
@@ -49,7 +51,11 @@ def lay_out(nodes: Sequence[Node]) -> Layout:
 
 def _wanted(box: Box, boxes: dict[str, Box]) -> float:
     if box.node.kind == "patent":
-        return fmean(other.middle for other in boxes.values() if other.node.kind == "element" and box.node.id in other.node.parents)
+        return fmean(
+            other.middle
+            for other in boxes.values()
+            if other.node.kind == "element" and box.node.id in other.node.parents
+        )
     parents = [boxes[name] for name in box.node.parents if name in boxes]
     if box.node.kind == "element" or not parents:
         return 0.0

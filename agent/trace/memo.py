@@ -44,25 +44,40 @@ def write_memo(path: Path, events: Sequence[ev.Event]) -> None:
 def compose(events: Sequence[ev.Event]) -> Memo:
     (started,), result = ev.of_kind(events, ev.Started), ev.result_of(events)
     if result is None or result.verdict is None:
-        raise InputError(f"Run {started.run} has no verdict to report. Finish it with `tellapart resume {started.run}`.")
+        raise InputError(
+            f"Run {started.run} has no verdict to report. Finish it with `tellapart resume {started.run}`."
+        )
     cover = result.coverage
-    summary = f"Probability that they are the same: {result.p_same:.0%} ({'' if result.calibrated else 'not '}calibrated)."
+    summary = (
+        f"Probability that they are the same: {result.p_same:.0%} ({'' if result.calibrated else 'not '}calibrated)."
+    )
     if cover:
         summary += f" B covers {cover['a_in_b']:.0%} of A, and A covers {cover['b_in_a']:.0%} of B."
     differences: Any = result.differences
     lists = {
         "Differences": [
-            " ".join([f"{d['axis'].capitalize()}: {d['note']}", *(f"{s.upper()}: “{d[f'{s}_quote']}”" for s in "ab" if d[f"{s}_quote"] and "“" not in d["note"])])
+            " ".join(
+                [
+                    f"{d['axis'].capitalize()}: {d['note']}",
+                    *(f"{s.upper()}: “{d[f'{s}_quote']}”" for s in "ab" if d[f"{s}_quote"] and "“" not in d["note"]),
+                ]
+            )
             for d in differences
         ],
-        "Sources": [f"{c['title']} ({c['url'] or c['paper']}): “{c['quote']}”" for q in result.questions for c in q["citations"]]
+        "Sources": [
+            f"{c['title']} ({c['url'] or c['paper']}): “{c['quote']}”" for q in result.questions for c in q["citations"]
+        ]
         or ["None: no literature was cited."],
         "Cautions": result.warnings,
     }
     day = datetime.fromtimestamp(started.at).strftime("%d %B %Y")
-    models = ", ".join(filter(None, [result.model, started.settings["checker"] if ev.of_kind(events, ev.Compared) else None]))
+    models = ", ".join(
+        filter(None, [result.model, started.settings["checker"] if ev.of_kind(events, ev.Compared) else None])
+    )
     footer = f"{day} · run {started.run} · strategy {result.strategy} · models: {models or 'none'} · tellapart {started.version}"
-    return Memo(_VERDICTS[result.verdict], summary, _chart(started, events), {k: v for k, v in lists.items() if v}, footer)
+    return Memo(
+        _VERDICTS[result.verdict], summary, _chart(started, events), {k: v for k, v in lists.items() if v}, footer
+    )
 
 
 def _chart(started: ev.Started, events: Sequence[ev.Event]) -> list[tuple[str, ...]]:
@@ -82,7 +97,11 @@ def _chart(started: ev.Started, events: Sequence[ev.Event]) -> list[tuple[str, .
             return "same words" if log_odds > 0 else "other words"
         return f"{'found' if log_odds > 1 else 'not found' if log_odds < -1 else 'unclear'} ({sigmoid(log_odds):.0%})"
 
-    return [(name, quote(name), quote(e["match"]), finding(e["entailment"])) for name, e in elements.items() if e["side"] == "a"]
+    return [
+        (name, quote(name), quote(e["match"]), finding(e["entailment"]))
+        for name, e in elements.items()
+        if e["side"] == "a"
+    ]
 
 
 def _document(memo: Memo) -> Any:

@@ -43,7 +43,10 @@ def trace_page(events: Sequence[ev.Event], influence: Sequence[Influence] | None
         box_width=WIDTH,
         wrap=lambda text, lines: textwrap.wrap(text[:200], 23, max_lines=lines, placeholder="…"),
         web_link=lambda url: url if re.match(r"https?://", url or "") else None,
-        texts={side: _marked(text, [d[f"{side.lower()}_quote"] for d in differences]) for side, text in (("A", started.a), ("B", started.b))},
+        texts={
+            side: _marked(text, [d[f"{side.lower()}_quote"] for d in differences])
+            for side, text in (("A", started.a), ("B", started.b))
+        },
         timeline=_timeline(events),
         beliefs=_beliefs(events),
         influence=influence,
@@ -84,7 +87,12 @@ def _beliefs(events: Sequence[ev.Event]) -> list[tuple[str, float]]:
         if isinstance(event, ev.Answered):
             news.append(event.question["id"])
         elif isinstance(event, ev.Compared):
-            points.append((f"after {', '.join(news)}" if news else "after edit" if points else "texts alone", event.comparison["p_same"]))
+            points.append(
+                (
+                    f"after {', '.join(news)}" if news else "after edit" if points else "texts alone",
+                    event.comparison["p_same"],
+                )
+            )
             news = []
         elif isinstance(event, ev.Judged):
             points.append(("verdict", event.judgment["p_same"]))

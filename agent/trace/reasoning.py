@@ -45,7 +45,9 @@ class _Builder:
 
     def made_by(self, node: Node, event: ev.Event, *subjects: str) -> None:
         """Attach the decision that led to an event, and the calls of its step that concern the node."""
-        node.calls += [c for c in self._calls if c.step == event.step and (not subjects or c.about in (*subjects, None))]
+        node.calls += [
+            c for c in self._calls if c.step == event.step and (not subjects or c.about in (*subjects, None))
+        ]
         earlier = [decision for decision in self._decisions if decision.step == event.step - 1]
         if earlier:
             node.decision = earlier[0]
@@ -59,12 +61,25 @@ class _Builder:
                 self._comparison(event)
             case ev.Asked(question=q):
                 parent = q["refines"] or q["element"] or q["patent"]
-                node = self.add(Node(q["id"], "question", f"{q['id']} · {q['level']}", q["text"], [parent], muted=not q["shown"]))
+                node = self.add(
+                    Node(q["id"], "question", f"{q['id']} · {q['level']}", q["text"], [parent], muted=not q["shown"])
+                )
                 self.made_by(node, event, q["id"], q["patent"])
                 if q["refines"]:
                     self.nodes[parent].muted = True
             case ev.Queried():
-                self._queries.append(self.add(Node(f"s{len(self._queries) + 1}", "query", "Query", event.text, list(event.questions), muted=True)))
+                self._queries.append(
+                    self.add(
+                        Node(
+                            f"s{len(self._queries) + 1}",
+                            "query",
+                            "Query",
+                            event.text,
+                            list(event.questions),
+                            muted=True,
+                        )
+                    )
+                )
                 self.made_by(self._queries[-1], event)
             case ev.Searched():
                 self._search(event)
@@ -74,15 +89,26 @@ class _Builder:
             case ev.Assessed():
                 self._passage(event)
             case ev.Answered(question=q):
-                used = [n.id for n in self.nodes.values() if n.facts.get("For") == q["id"] and not n.muted and q["basis"] != "user"]
-                node = self.add(Node(f"{q['id']}-answer", "answer", f"Answer to {q['id']}", q["answer"] or "", used or [q["id"]]))
-                node.facts = {"Basis": q["basis"] or "", **{f"Cites {c['passage']}": c["quote"] for c in q["citations"]}}
+                used = [
+                    n.id
+                    for n in self.nodes.values()
+                    if n.facts.get("For") == q["id"] and not n.muted and q["basis"] != "user"
+                ]
+                node = self.add(
+                    Node(f"{q['id']}-answer", "answer", f"Answer to {q['id']}", q["answer"] or "", used or [q["id"]])
+                )
+                node.facts = {
+                    "Basis": q["basis"] or "",
+                    **{f"Cites {c['passage']}": c["quote"] for c in q["citations"]},
+                }
                 self.made_by(node, event, q["id"])
             case ev.Steered(steer=steer) if steer["kind"] == "drop":
                 for name in {steer["target"], f"{steer['target']}-answer"} & self.nodes.keys():
                     self.nodes[name].muted = True
             case ev.Judged(judgment=judgment):
-                node = self.add(Node("verdict", "verdict", judgment["verdict"].capitalize(), f"p_same {judgment['p_same']:.2f}"))
+                node = self.add(
+                    Node("verdict", "verdict", judgment["verdict"].capitalize(), f"p_same {judgment['p_same']:.2f}")
+                )
                 node.tone, node.facts = judgment["verdict"], {"Basis": basis_of(judgment)}
                 self.made_by(node, event)
             case ev.Explained() if "verdict" in self.nodes:
@@ -97,7 +123,11 @@ class _Builder:
                     self.nodes[parent].muted = False
         if verdict := self.nodes.get("verdict"):
             live = [node for node in self.nodes.values() if not node.muted]
-            leaves = [n.id for n in live if n.kind == "answer" or (n.kind == "question" and f"{n.id}-answer" not in self.nodes)]
+            leaves = [
+                n.id
+                for n in live
+                if n.kind == "answer" or (n.kind == "question" and f"{n.id}-answer" not in self.nodes)
+            ]
             verdict.parents = leaves or list(SIDES)
         if "checker" in self.nodes:
             self.nodes["checker"] = self.nodes.pop("checker")  # last, so that it is laid out below the questions
@@ -113,14 +143,28 @@ class _Builder:
     def _comparison(self, event: ev.Compared) -> None:
         comparison: Any = event.comparison
         for element in comparison["elements"]:
-            covered, text = sigmoid(element["entailment"]), self._texts[element["side"]][element["start"] : element["end"]]
-            node = self.add(Node(element["id"], "element", f"{element['id']} · {covered:.0%} covered", text, [element["side"]]))
+            covered, text = (
+                sigmoid(element["entailment"]),
+                self._texts[element["side"]][element["start"] : element["end"]],
+            )
+            node = self.add(
+                Node(element["id"], "element", f"{element['id']} · {covered:.0%} covered", text, [element["side"]])
+            )
             node.tone = "" if covered > 0.5 else "gap"
-            node.facts = {"Closest in the other text": element["match"] or "nothing", "Similarity": f"{element['similarity']:.2f}"}
-        node = self.nodes.get("checker") or self.add(Node("checker", "question", "Checker", "", [e["id"] for e in comparison["elements"]]))
+            node.facts = {
+                "Closest in the other text": element["match"] or "nothing",
+                "Similarity": f"{element['similarity']:.2f}",
+            }
+        node = self.nodes.get("checker") or self.add(
+            Node("checker", "question", "Checker", "", [e["id"] for e in comparison["elements"]])
+        )
         cover = comparison["coverage"]
         node.text = f"{node.text} → {comparison['p_same']:.2f}" if node.text else f"p_same {comparison['p_same']:.2f}"
-        node.facts = {"A in B": f"{cover['a_in_b']:.0%}", "B in A": f"{cover['b_in_a']:.0%}", "Cosine": f"{comparison['cosine']:.2f}"}
+        node.facts = {
+            "A in B": f"{cover['a_in_b']:.0%}",
+            "B in A": f"{cover['b_in_a']:.0%}",
+            "Cosine": f"{comparison['cosine']:.2f}",
+        }
         if node.decision is None:
             self.made_by(node, event, "checker")
 
@@ -138,10 +182,16 @@ class _Builder:
         passage = event.passage
         if (node := self.nodes.get(passage["id"])) is None:
             node = self.add(Node(passage["id"], "passage", "", passage["text"], [self._paper(passage["paper"]).id]))
-            node.calls = [call for call in self._calls if call.step == event.step and call.about in (passage["id"], None)]
+            node.calls = [
+                call for call in self._calls if call.step == event.step and call.about in (passage["id"], None)
+            ]
         node.muted = not passage["accepted"]
         node.title = f"{passage['id']} · {'accepted' if passage['accepted'] else 'rejected'}"
-        node.facts |= {"For": passage["question"], "Retrieval score": f"{passage['score']:.2f}", "Assessed by": event.chooser}
+        node.facts |= {
+            "For": passage["question"],
+            "Retrieval score": f"{passage['score']:.2f}",
+            "Assessed by": event.chooser,
+        }
         if event.probability is not None:
             node.facts["Probability that it is useful"] = f"{event.probability:.0%}"
 

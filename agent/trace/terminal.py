@@ -37,14 +37,19 @@ def show_influence(shifts: Sequence[Influence], events: Sequence[ev.Event]) -> R
         return text("This run used no questions or passages, so there is nothing to leave out.")
     listing = table("without", "verdict", "p_same", "it moved p_same by", "evidence")
     for item in sorted(shifts, key=lambda item: -abs(item.shift or 0)):
-        moved = ["", ""] if item.shift is None else [f"{item.p_without:.2f}", f"{item.shift:+.2f} {'█' * round(abs(item.shift) * 10)}"]
+        moved = (
+            ["", ""]
+            if item.shift is None
+            else [f"{item.p_without:.2f}", f"{item.shift:+.2f} {'█' * round(abs(item.shift) * 10)}"]
+        )
         listing.add_row(item.evidence, item.verdict_without or "failed", *moved, text(clip(item.text, 90)))
     return Group(headline(result), listing)
 
 
 def show_parting(parting: Parting, first: Sequence[ev.Event], second: Sequence[ev.Event]) -> RenderableType:
     parts: list[RenderableType] = [
-        text((f"{name}: ", "bold"), f"{clip(str(one), 40)} | {clip(str(other), 40)}") for name, (one, other) in parting.inputs.items()
+        text((f"{name}: ", "bold"), f"{clip(str(one), 40)} | {clip(str(other), 40)}")
+        for name, (one, other) in parting.inputs.items()
     ]
     parts += [text((f"both  {clip(step, 110)}", "dim")) for step in parting.shared]
     if parting.first or parting.second:

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from ...tools.llm.base import Reply
+from ...tools.llm.base import Reply, Request
+from ...tools.llm.names import server_name
 from ...tools.text import counted, sentence_spans
 from ..citations import verify
 from ..events import Answered
@@ -16,11 +17,15 @@ _TOKENS = 80
 def answer(state: State, run: Run) -> Update:
     """The agent answers its oldest open question, and the paper's arms all of theirs."""
     waiting = open_questions(state) if run.strategy.paper else open_questions(state)[:1]
-    answered = []
+    answered, replies = [], _replies(waiting, state, run)
     for question in waiting:
         passages = accepted(state, question)
-        text, citations, invented = verify(whole_sentences(_reply(question, state, run)), passages, question["text"])
-        done: Question = question | {"answer": text, "basis": "literature" if passages else "own", "citations": citations}
+        text, citations, invented = verify(whole_sentences(replies[question["id"]]), passages, question["text"])
+        done: Question = question | {
+            "answer": text,
+            "basis": "literature" if passages else "own",
+            "citations": citations,
+        }
         if run.strategy.placebo:
             done = _placebo(done, state, run)
         if invented:
@@ -30,17 +35,26 @@ def answer(state: State, run: Run) -> Update:
     return {"questions": replaced(state["questions"], answered), "steps": [*state["steps"], "answer"], "next": "decide"}
 
 
-def _reply(question: Question, state: State, run: Run) -> Reply:
-    """A batch never depends on k, so that sweeps over k share their answers."""
-    if passages := accepted(state, question):
-        values = {"question": question["text"], "passages": [passage["text"] for passage in passages]}
-    else:
-        values = {"question": question["text"]}
-    prompt = "answer" if passages else "answer-alone"
-    request = run.sampled(prompt, values, _TOKENS)
-    if not run.strategy.paper:  # sampling makes a small model stray from its passages
-        request = replace(request, temperature=0.0, seed=0)
-    return run.ask("answerer", prompt, [request], [question["id"]])[0]
+def _replies(waiting: list[Question], state: State, run: Run) -> dict[str, Reply]:
+    """By question id. No batch depends on k or on the order of the texts, so sweeps over those share their answers.
+
+    A prompt with passages is a batch of its own. Short prompts decode several times faster together, so for the
+    paper's arms a local model answers all twelve questions at once.
+    """
+    batches = [[question] for question in waiting]
+    if run.strategy.paper and "search" not in state["steps"] and not server_name(run.settings.model_for("answerer")):
+        batches = [sorted(state["questions"], key=lambda question: question["text"])]
+    replies = {}
+    for batch in batches:
+        ids, requests = [question["id"] for question in batch], [_request(question, state, run) for question in batch]
+        replies.update(zip(ids, run.ask("answerer", "answer", requests, ids), strict=True))
+    return replies
+
+
+def _request(question: Question, state: State, run: Run) -> Request:
+    values = {"question": question["text"], "passages": [passage["text"] for passage in accepted(state, question)]}
+    request = run.sampled("answer" if values["passages"] else "answer-alone", values, _TOKENS)
+    return request if run.strategy.paper else replace(request, temperature=0.0, seed=0)  # or a small model strays
 
 
 def whole_sentences(reply: Reply) -> str:

@@ -22,7 +22,9 @@ def index(state: State, run: Run) -> Update:
     except SourceError as error:
         run.warn(f"The papers could not be indexed. {error}", degraded=True)
         return {"next": "decide"}
-    listed = [{"id": paper["id"], "level": r["level"], "chunks": r["chunks"]} for paper, r in zip(papers, rows, strict=True)]
+    listed = [
+        {"id": paper["id"], "level": r["level"], "chunks": r["chunks"]} for paper, r in zip(papers, rows, strict=True)
+    ]
     run.emit(Indexed(papers=listed))
     gaps: dict[str, list[str]] = {}
     for paper, row in zip(papers, rows, strict=True):
@@ -30,7 +32,9 @@ def index(state: State, run: Run) -> Update:
             gaps.setdefault(row["problem"], []).append(paper["id"])
     for problem, ids in gaps.items():
         run.warn(f"No full text for {', '.join(ids)} ({problem}): the abstract is used.", degraded=True)
-    indexed = [paper | {"level": row["level"], "digest": row["digest"]} for paper, row in zip(papers, rows, strict=True)]
+    indexed = [
+        paper | {"level": row["level"], "digest": row["digest"]} for paper, row in zip(papers, rows, strict=True)
+    ]
     return {"search": {**search, "papers": indexed}, "next": "retrieve"}
 
 
@@ -67,7 +71,7 @@ def assess(state: State, run: Run) -> Update:
     """The paper's arms use every passage. The agent's model accepts or rejects each."""
     asked, assessed = _questions(state), []
     new = [passage for passage in state["passages"] if passage["accepted"] is None]
-    if run.strategy.paper or not new:
+    if not (run.strategy.assesses and new):
         choices = [None] * len(new)
     else:
         good = _GOOD_MATCH[run.strategy.retrieval]
@@ -75,7 +79,7 @@ def assess(state: State, run: Run) -> Update:
         choices = weigh(run, "answerer", "assess", ("useful", "irrelevant"), cases, [passage["id"] for passage in new])
     for passage, choice in zip(new, choices, strict=True):
         useful = choice.probabilities["useful"] if choice else None
-        assessed.append(passage | {"accepted": run.strategy.paper or (useful or 0) > 0.5})
+        assessed.append(passage | {"accepted": not run.strategy.assesses or (useful or 0) > 0.5})
         run.emit(Assessed(passage=assessed[-1], chooser="model" if choice else "script", probability=useful))
     return {"passages": replaced(state["passages"], assessed), "search": None, "next": "decide"}
 

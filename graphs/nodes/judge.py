@@ -73,13 +73,16 @@ def _with_checker(comparison: Comparison, state: State, run: Run) -> Judgment:
 
 
 def _model_alone(state: State, run: Run) -> Judgment:
-    if run.strategy.judging == "logodds" and (log_odds := _log_odds(state, run)) is not None:
+    if run.strategy.judging == "logodds" and (log_odds := judges_log_odds(state, run)) is not None:
         p_same = round(sigmoid(log_odds), 4)
-        return _judgment(p_same, run.calibration.verdict(p_same), "logodds") | {"model_log_odds": log_odds, "model_weight": 1.0}
+        return _judgment(p_same, run.calibration.verdict(p_same), "logodds") | {
+            "model_log_odds": log_odds,
+            "model_weight": 1.0,
+        }
     return _vote(state, run)
 
 
-def _log_odds(state: State, run: Run) -> float | None:
+def judges_log_odds(state: State, run: Run) -> float | None:
     """Over both orders and both framings, so that position and a liking for "yes" cancel. None without logprobs."""
     cases = [(order, framing) for order in (SIDES, SIDES[::-1]) for framing in ("same", "different")]
     requests = [
@@ -89,7 +92,9 @@ def _log_odds(state: State, run: Run) -> float | None:
     scores = [reply.logprobs for reply in run.ask("judge", "judge", requests)]
     if not all(scores):
         return None
-    signed = [(s["yes"] - s["no"]) * (1 if case[1] == "same" else -1) for s, case in zip(scores, cases, strict=True) if s]
+    signed = [
+        (s["yes"] - s["no"]) * (1 if case[1] == "same" else -1) for s, case in zip(scores, cases, strict=True) if s
+    ]
     return round(max(-MODEL_LIMIT, min(fmean(signed), MODEL_LIMIT)), 4)
 
 
@@ -100,7 +105,9 @@ def _vote(state: State, run: Run) -> Judgment:
         thinking = [run.sampled(reasoning, values, run.settings.reasoning_tokens, i) for i in range(SAMPLES)]
         closing = run.prompts.render("cot-vote", framing=framing)
         requests = [
-            replace(request, messages=(*request.messages, ("assistant", reply.text), *closing), max_tokens=32, schema=SCHEMA)
+            replace(
+                request, messages=(*request.messages, ("assistant", reply.text), *closing), max_tokens=32, schema=SCHEMA
+            )
             for request, reply in zip(thinking, run.ask("judge", reasoning, thinking), strict=True)
         ]
     else:

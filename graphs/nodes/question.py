@@ -35,7 +35,12 @@ def question(state: State, run: Run) -> Update:
 
 
 def new_question(
-    earlier: Sequence[Question], patent: Side, level: Any, text: str, term: str | None = None, element: str | None = None
+    earlier: Sequence[Question],
+    patent: Side,
+    level: Any,
+    text: str,
+    term: str | None = None,
+    element: str | None = None,
 ) -> Question:
     return Question(
         id=f"q{len(earlier) + 1}",
@@ -86,7 +91,9 @@ def _write(
     verb = _PLURAL if term and re.search(r"[^siu]s$", term) else _SINGULAR
     subject = json.dumps(term) if term else "[a-zA-Z]+"
     grammar = f"""root ::= {opening} {verb} {subject} (" " [a-zA-Z0-9 ,'-]{{1,90}})? "?\""""
-    (reply,) = run.ask("questioner", prompt, [run.sampled(prompt, values, 48, grammar=grammar)], [f"q{len(earlier) + 1}"])
+    (reply,) = run.ask(
+        "questioner", prompt, [run.sampled(prompt, values, 48, grammar=grammar)], [f"q{len(earlier) + 1}"]
+    )
     known = [set(keywords(question["text"])) for question in earlier]
     return next((text for text in read_questions(reply.text) if set(keywords(text)) not in known), None)
 
@@ -96,9 +103,13 @@ def _six_each(earlier: Sequence[Question], run: Run) -> list[Question]:
     added: list[Question] = []
     for side in SIDES:
         levels = ("surface", "deep")
-        requests = [run.sampled("questions", {"patent": run.texts[side], "level": v}, 110, grammar=_THREE) for v in levels]
+        requests = [
+            run.sampled("questions", {"patent": run.texts[side], "level": v}, 110, grammar=_THREE) for v in levels
+        ]
         replies = run.ask("questioner", "questions", requests, [side] * 2)
-        surface, deep = ([(v, text) for text in read_questions(r.text)[:3]] for v, r in zip(levels, replies, strict=True))
+        surface, deep = (
+            [(v, text) for text in read_questions(r.text)[:3]] for v, r in zip(levels, replies, strict=True)
+        )
         ordered = {
             "surface-first": surface + deep,
             "deep-first": deep + surface,

@@ -80,7 +80,9 @@ def search(state: State, run: Run) -> Update:
     papers = merged(lists)[:PAPERS]
     return {
         "search": {**pending, "papers": papers},
-        "questions": replaced(state["questions"], [q | {"queries": [*q["queries"], pending["query"]]} for q in questions]),
+        "questions": replaced(
+            state["questions"], [q | {"queries": [*q["queries"], pending["query"]]} for q in questions]
+        ),
         "failed_sources": failed,
         "steps": [*state["steps"], "search"],
         "next": "index" if papers else "decide",

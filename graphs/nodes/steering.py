@@ -14,7 +14,9 @@ from .question import new_question
 def due_steers(state: State, run: Run) -> list[Steer]:
     """Those not yet taken. Approved queries and timeouts are recorded as steers too, but belong to other nodes."""
     steers = [steer for steer in run.started.steers if steer["kind"] not in ("query", "timeout")]
-    return [steer for steer in sorted(steers, key=lambda s: s["at"])[state["steered"] :] if steer["at"] <= state["step"]]
+    return [
+        steer for steer in sorted(steers, key=lambda s: s["at"])[state["steered"] :] if steer["at"] <= state["step"]
+    ]
 
 
 def take_steers(state: State, run: Run) -> tuple[State, Update]:
@@ -59,7 +61,11 @@ def _reject(target: str, state: State, run: Run) -> bool:
         was_accepted, passage["accepted"] = passage["accepted"], False
         run.emit(Assessed(passage=passage, chooser="user"))
         for question in state["questions"]:
-            if was_accepted and question["id"] == passage["question"] and question["basis"] in ("literature", "placebo"):
+            if (
+                was_accepted
+                and question["id"] == passage["question"]
+                and question["basis"] in ("literature", "placebo")
+            ):
                 question.update(answer=None, basis=None, citations=[])
                 state["queue"].append("answer")
         return True

@@ -20,6 +20,7 @@ from ..errors import InputError
 from ..files import check_readable, read_text
 from ..keywords import KeywordIndex
 from ..text import clean, counted, digest, shorten, squeeze
+from ..vectors import cached_vectors
 from .base import FullText, Paper, Query
 
 log = logging.getLogger(__name__)
@@ -78,14 +79,9 @@ class Corpus:
         return FullText(self.shelf().texts[paper.id])
 
     def similarities(self, text: str, papers: list[Paper]) -> np.ndarray:
-        """Each paper is embedded alone, when first needed, so its vector never depends on its company."""
-        vectors = []
-        for summary in map(_summary, papers):
-            key = digest(self._embedder.repo, summary)
-            if (saved := self._vectors.vector(key)) is None:
-                self._vectors.put_vector(key, saved := self._embedder.embed([summary])[0].astype("<f4").tobytes())
-            vectors.append(np.frombuffer(saved, "<f4"))
-        return np.stack(vectors) @ self._embedder.embed([text])[0]
+        return (
+            cached_vectors(self._embedder, self._vectors, list(map(_summary, papers))) @ self._embedder.embed([text])[0]
+        )
 
     def shelf(self) -> _Shelf:
         with self._lock:

@@ -96,7 +96,9 @@ class Fetcher:
         request = self._session.prepare_request(requests.Request("GET", url, headers={"User-Agent": USER_AGENT}))
         options = self._session.merge_environment_settings(url, {}, True, None, None)
         # The adapter, not the session, which reads the whole body of a redirect even when told not to follow it.
-        with self._session.get_adapter(url).send(request, timeout=(_CONNECT_SECONDS, self._timeout), **options) as reply:
+        with self._session.get_adapter(url).send(
+            request, timeout=(_CONNECT_SECONDS, self._timeout), **options
+        ) as reply:
             if reply.is_redirect:
                 return Page(reply.status_code, b"", reply.headers["location"])
             body = bytearray()

@@ -28,7 +28,10 @@ def from_html(content: bytes) -> str:
     if not (articles := page.find_class("ltx_document")):
         raise SourceError("the page is not a paper")
     article = articles[0]
-    for node in [*article.iter("script", "style", "nav"), *(n for name in _FURNITURE for n in article.find_class(name))]:
+    for node in [
+        *article.iter("script", "style", "nav"),
+        *(n for name in _FURNITURE for n in article.find_class(name)),
+    ]:
         node.drop_tree()
     for formula in list(article.iter("math")):
         spelled = formula.get("alttext", "")

@@ -29,7 +29,9 @@ _lock = threading.Lock()  # scholarly's Navigator is a singleton that keeps page
 
 
 class Scholar:
-    def __init__(self, arxiv: Arxiv, base: str | None = None, interval: float = INTERVAL, timeout: float = 20.0) -> None:
+    def __init__(
+        self, arxiv: Arxiv, base: str | None = None, interval: float = INTERVAL, timeout: float = 20.0
+    ) -> None:
         self._arxiv = arxiv
         pace = interval if base else max(interval, INTERVAL)
         self._fetcher = Fetcher(("scholar.google.com",), base, pace, timeout, tries=1)
@@ -40,7 +42,9 @@ class Scholar:
         try:
             resolved = self._on_arxiv(rows, query)
         except SourceError as error:
-            query.warnings.append(f"Scholar's papers could not be looked up on arXiv ({error}): only snippets are used.")
+            query.warnings.append(
+                f"Scholar's papers could not be looked up on arXiv ({error}): only snippets are used."
+            )
             resolved = {}
         papers: list[Paper] = []
         for paper in (resolved.get(row.id, row) for row in rows):

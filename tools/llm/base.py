@@ -38,6 +38,10 @@ class LanguageModel(Protocol):
 
     def count_tokens(self, messages: Sequence[Message]) -> int: ...
 
+    def perplexity(self, text: str) -> float:
+        """Raises ModelError where the backend gives no log-probabilities for a prompt."""
+        ...
+
     def complete(self, requests: Sequence[Request]) -> list[Reply]:
         """Answer a batch, in order. The same batch gives the same replies, whatever was asked before it."""
         ...

@@ -46,6 +46,17 @@ class ChatModel:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C does not wait for a slow server
 
+    def perplexity(self, text: str) -> float:
+        """From the completions route with `echo`, as vLLM serves it."""
+        try:
+            options = {"model": self._name.model, "prompt": text, "echo": True, "logprobs": 1, "max_tokens": 1}
+            logprobs = self._client.root_client.completions.create(**options).choices[0].logprobs.token_logprobs[1:-1]
+            return math.exp(-sum(logprobs) / len(logprobs))
+        except Exception:
+            raise ModelError(
+                f"{self._name} gives no log-probabilities for a prompt, which perplexity needs. Use a GGUF file or vLLM."
+            ) from None
+
     def _complete(self, request: Request) -> Reply:
         message = self._invoke(request)
         usage = message.usage_metadata or {}
@@ -97,7 +108,10 @@ class ChatModel:
         else:
             body = {"max_tokens": limit, "chat_template_kwargs": {"enable_thinking": False}}
         if request.schema:  # in the body, or the client would raise on a reply that it cannot parse
-            body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}}
+            body["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "schema": request.schema},
+            }
         return self._client.invoke(
             list(request.messages),
             temperature=request.temperature,

@@ -92,6 +92,11 @@ class Engine:
         logits = self._branch(prompts, len(preamble))
         return [logits[sequence] for sequence in range(len(prompts))]
 
+    def read(self, tokens: Tokens) -> list[np.ndarray]:
+        """Begin afresh, and return the logits after every token."""
+        lib.llama_memory_clear(self._memory, False)
+        return self._decode([(token, position, 0, True) for position, token in enumerate(tokens)])
+
     def advance(self, steps: Sequence[tuple[int, int, int]]) -> list[np.ndarray]:
         """Append one token to each of several sequences, given as (sequence, position, token), in one batch."""
         return self._decode([(token, position, sequence, True) for sequence, position, token in steps])

@@ -40,6 +40,16 @@ class LlamaModel:
                 replies += self._run([requests[i] for i in wave], [prompts[i] for i in wave])
         return replies
 
+    def perplexity(self, text: str) -> float:
+        """Of the first 512 tokens, after the first."""
+        tokens = self._tokenize(self._template.defuse(text))[: min(512, self.context)]
+        with self._lock:
+            rows = self.engine.read(tokens[:-1])
+        losses = [
+            np.log(np.exp(row - row.max()).sum()) + row.max() - row[t] for row, t in zip(rows, tokens[1:], strict=True)
+        ]
+        return float(np.exp(np.mean(losses))) if losses else 1.0
+
     def _tokenize(self, text: str) -> Tokens:
         tokens = self.engine.tokenize(text)
         lacks_bos = lib.llama_vocab_get_add_bos(self.engine.vocab) and tokens[:1] != (self._bos,)

@@ -28,7 +28,9 @@ class ChatTemplate:
             if len(turns) < 2 or turns[0]["role"] != "system":
                 raise
             # Some families, such as Gemma, refuse a system turn.
-            return self._render([{**turns[1], "content": f"{turns[0]['content']}\n\n{turns[1]['content']}"}, *turns[2:]])
+            return self._render(
+                [{**turns[1], "content": f"{turns[0]['content']}\n\n{turns[1]['content']}"}, *turns[2:]]
+            )
 
     def preamble(self, messages: Sequence[Message]) -> str:
         """The part of the prompt that comes before the last message's text."""

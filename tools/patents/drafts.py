@@ -21,9 +21,13 @@ _HEADINGS = {
 _HEADING = re.compile(
     "|".join(f"{_LEAD}(?P<{name}>{pattern}){_END}" for name, pattern in _HEADINGS.items()), re.IGNORECASE | re.MULTILINE
 )
-_CLAIM_START = re.compile(r"(?:^|(?<=[.:)])\s)\s{0,20}(?:claim\s)?(\d{1,3})\s?[.):]\s*(?=[A-Z(\[])", re.MULTILINE | re.IGNORECASE)
+_CLAIM_START = re.compile(
+    r"(?:^|(?<=[.:)])\s)\s{0,20}(?:claim\s)?(\d{1,3})\s?[.):]\s*(?=[A-Z(\[])", re.MULTILINE | re.IGNORECASE
+)
 _DEPENDS = re.compile(r"\bclaims? \d|\b(?:preceding|previous|foregoing) claims?\b|^\W*[\d\W]*cancell?ed", re.IGNORECASE)
-_FURNITURE = re.compile(r"^\s*(?:page \d+(?: of \d+)?|-?\s*\d{1,3}\s*-?|\* \* \*.*)\s*$|\[\d{4}\]", re.IGNORECASE | re.MULTILINE)
+_FURNITURE = re.compile(
+    r"^\s*(?:page \d+(?: of \d+)?|-?\s*\d{1,3}\s*-?|\* \* \*.*)\s*$|\[\d{4}\]", re.IGNORECASE | re.MULTILINE
+)
 
 
 def sections(text: str) -> dict[str, str]:
@@ -63,7 +67,9 @@ def part_of(text: str, part: Part, claim: int | None = None) -> tuple[str, str]:
     """The wanted part of a document, and what to call it. A short text with no headings is taken whole."""
     found, claims = sections(text), independent_claims(text)
     if claim is not None and claim not in claims:
-        raise InputError(f"Claim {claim} is not an independent claim there. Those are: {', '.join(map(str, claims)) or 'none'}.")
+        raise InputError(
+            f"Claim {claim} is not an independent claim there. Those are: {', '.join(map(str, claims)) or 'none'}."
+        )
     if claims and (claim or part == "claims" or (part == "abstract" and "abstract" not in found)):
         number = claim or min(claims)
         others = f" (independent claims: {', '.join(map(str, claims))}; choose with --claim)" if len(claims) > 1 else ""
@@ -72,4 +78,6 @@ def part_of(text: str, part: Part, claim: int | None = None) -> tuple[str, str]:
         return squeeze(found[part]), f"the {part}"
     if found and part != "abstract":
         raise InputError(f"The document has no {part} under a heading of its own. Add one, or use another --text.")
-    return text.strip(), "the whole text" + (" (no abstract or claims were found)" if len(text.split()) > SHORT_WORDS else "")
+    return text.strip(), "the whole text" + (
+        " (no abstract or claims were found)" if len(text.split()) > SHORT_WORDS else ""
+    )

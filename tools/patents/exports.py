@@ -57,7 +57,9 @@ class Export:
                 yield from read_uspto(path, self.problems)
                 return
             wanted = "".join(f" and one named {name!r}" for name in self._mapped.values())
-            table = Table(path, self._recognise, f"a column of patent numbers{wanted}. Name yours with --column id=NAME")
+            table = Table(
+                path, self._recognise, f"a column of patent numbers{wanted}. Name yours with --column id=NAME"
+            )
             table.problems = self.problems
             order: dict[str, bool] = {}
             for frame in table:
@@ -84,12 +86,18 @@ class Export:
             if settled := day_first(cells[field]):
                 order[field] = True
             elif settled is None and not self.notes:
-                self.notes.append(f"The dates in {self.path.name} could be read either way. 03/04 was taken as March 4.")
+                self.notes.append(
+                    f"The dates in {self.path.name} could be read either way. 03/04 was taken as March 4."
+                )
         for i, number in enumerate(frame.index):
             row = {field: _text(values[i]) for field, values in cells.items()}
-            name = patent_id(row["id"]) or patent_id(re.split(r"[\n;]|(?<=\w) (?=[A-Z]{2}\d)", cells["id"][i].strip())[0])
+            name = patent_id(row["id"]) or patent_id(
+                re.split(r"[\n;]|(?<=\w) (?=[A-Z]{2}\d)", cells["id"][i].strip())[0]
+            )
             if not name:
-                self.problems.append(f"Row {number} has {repr(row['id'][:30]) if row['id'] else 'nothing'} for a patent number.")
+                self.problems.append(
+                    f"Row {number} has {repr(row['id'][:30]) if row['id'] else 'nothing'} for a patent number."
+                )
                 continue
             for field in row.keys() & {"date", "published"}:
                 spelled, row[field] = row[field], read_date(row[field], order.get(field, False)) or ""
@@ -105,7 +113,9 @@ def _patent(name: str, row: dict[str, str]) -> Patent:
         numbered = {int(own[0] if (own := re.match(r"\d{1,3}(?=\s?\.)", claims)) else claim[:6]): claims}
     else:
         numbered = split_claims(claims) if claims else {}
-    plain = {field: row.get(field, "") for field in ("title", "abstract", "description", "published", "assignee", "family")}
+    plain = {
+        field: row.get(field, "") for field in ("title", "abstract", "description", "published", "assignee", "family")
+    }
     cpc = dict(enumerate(symbols, int(position[:6]) if position.isdecimal() else 0))
     return Patent(name, **plain, date=row.get("date") or plain["published"], cpc=cpc, claims=numbered)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from ..database import Database
@@ -51,17 +52,27 @@ class PatentStore:
     def get(self, name: str) -> Patent | None:
         for row in self.db.rows(f"SELECT id, {', '.join(_FIELDS)} FROM patents WHERE id = ?", [name]):
             query = "SELECT position, text FROM {} WHERE id = ? ORDER BY position"
-            lists: Any = {table: dict(map(tuple, self.db.rows(query.format(table), [name]))) for table in ("cpc", "claims")}
+            lists: Any = {
+                table: dict(map(tuple, self.db.rows(query.format(table), [name]))) for table in ("cpc", "claims")
+            }
             return Patent(**dict(row), **lists)
         return None
 
     def require(self, name: str) -> Patent:
         if (patent := self.get(name)) is None:
-            raise InputError(f"{name} has not been imported. Run `tellapart patents import FILE` on an export that has it.")
+            raise InputError(
+                f"{name} has not been imported. Run `tellapart patents import FILE` on an export that has it."
+            )
         return patent
 
     def at(self, row: int) -> Patent:
         return self.require(self.db.rows("SELECT id FROM patents WHERE row = ?", [row])[0][0])
+
+    def sample(self, size: int, seed: int) -> dict[str, str]:
+        """Some abstracts, by patent number."""
+        if not (rows := [row[0] for batch in self.scan("1") for row in batch]):
+            raise InputError("No imported patent has an abstract. Run `tellapart patents import FILE` first.")
+        return {patent.id: patent.abstract for patent in map(self.at, Random(seed).sample(rows, min(size, len(rows))))}
 
     def matching(self, text: str, limit: int) -> list[int]:
         """The rows whose abstracts best match the text's keywords."""
@@ -72,7 +83,9 @@ class PatentStore:
     def scan(self, columns: str, where: str = "1", values: Sequence[Any] = (), size: int = 5000) -> Iterator[list[Any]]:
         """The patents that have an abstract and meet `where`, in batches. The first column is the row."""
         last = 0
-        query = f"SELECT row, {columns} FROM patents WHERE row > ? AND abstract != '' AND ({where}) ORDER BY row LIMIT ?"
+        query = (
+            f"SELECT row, {columns} FROM patents WHERE row > ? AND abstract != '' AND ({where}) ORDER BY row LIMIT ?"
+        )
         while batch := self.db.rows(query, [last, *values, size]):
             yield batch
             last = batch[-1][0]

@@ -21,7 +21,9 @@ _END = re.compile(r"</us-patent-(?:grant|application)\s*>")
 
 def is_xml(path: Path) -> bool:
     with path.open("rb") as file:
-        return bool(re.match(rb"[\xef\xbb\xbf\xff\xfe\s]*<(?:\?xml|!DOCTYPE us-|us-patent)", file.read(200).replace(b"\0", b"")))
+        return bool(
+            re.match(rb"[\xef\xbb\xbf\xff\xfe\s]*<(?:\?xml|!DOCTYPE us-|us-patent)", file.read(200).replace(b"\0", b""))
+        )
 
 
 def read_uspto(path: Path, problems: list[str]) -> Iterator[tuple[int, Patent]]:

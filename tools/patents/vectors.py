@@ -21,7 +21,11 @@ def missing_count(store: PatentStore, embedder: Embedder, where: str = "1", valu
 
 
 def embed_missing(
-    store: PatentStore, embedder: Embedder, where: str = "1", values: Sequence[Any] = (), spread: EmbedBatches | None = None
+    store: PatentStore,
+    embedder: Embedder,
+    where: str = "1",
+    values: Sequence[Any] = (),
+    spread: EmbedBatches | None = None,
 ) -> Iterator[int]:
     """Yields the size of each batch once it is stored, so a stopped job loses nothing. `spread` embeds elsewhere."""
     found = store.scan("abstract", f"({where}) AND {_MISSING}", [*values, embedder.repo], BATCH)
@@ -35,7 +39,9 @@ def stored_vectors(
     store: PatentStore, embedder: Embedder, where: str = "1", values: Sequence[Any] = ()
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Batches of (rows, half-precision vectors)."""
-    column = "(SELECT value FROM vectors v WHERE v.row = patents.row AND embedder = '{}')".format(embedder.repo.replace("'", "''"))
+    column = "(SELECT value FROM vectors v WHERE v.row = patents.row AND embedder = '{}')".format(
+        embedder.repo.replace("'", "''")
+    )
     for batch in store.scan(column, f"({where}) AND NOT {_MISSING}", [*values, embedder.repo]):
         vectors = np.frombuffer(b"".join(row[1] for row in batch), "<f2").reshape(len(batch), -1)
         yield np.array([row[0] for row in batch]), vectors

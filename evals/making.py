@@ -1,0 +1,55 @@
+"""Adding the missing class: a model writes variants of the user's patents. Every such text is marked model-written."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..graphs.run import Run
+from ..graphs.settings import Settings
+from ..graphs.starting import prepare, with_texts
+from ..graphs.workbench import Workbench
+from ..tools.errors import InputError
+from ..tools.text import shared_words, squeeze, words
+
+# The label of each kind, and the share of words that it must have in common with its original to be kept.
+KINDS = {
+    "rephrase": ("same", 0.0, 0.99),
+    "rewrite": ("same", 0.0, 0.6),
+    "synonyms": ("same", 0.6, 0.999),
+    "changed": ("different", 0.6, 0.999),
+}
+_AXES = ("function", "application", "architecture")
+_TRIES = 3
+
+
+def make_pairs(texts: Mapping[str, str], kinds: Sequence[str], settings: Settings) -> Iterator[dict[str, Any] | None]:
+    """A pair for each text and kind, or None where no try gave a text of the right shape. Nothing checks its meaning."""
+    for kind in (kind for kind in kinds if kind not in KINDS):
+        raise InputError(f"There is no kind named {kind!r}. Choose among: {', '.join(KINDS)}.")
+    bench = Workbench(settings.home)
+    template = prepare(settings.but(strategy="self-talk"), bench, may_substitute=False)
+    for name, text in texts.items():
+        run = Run(with_texts(template, text, text, "pairs"), settings, bench)
+        for kind in kinds:
+            axis = _AXES[run.seed(text) % len(_AXES)] if kind == "changed" else None
+            with bench.guard(settings):
+                written = _write(run, kind, axis)
+            a, b = (text, written) if run.seed(text, kind) % 2 else (written, text)
+            origin = f"{'b' if a == text else 'a'} is model-written, by {settings.model_for('answerer')}; the label is the model's intent"
+            pair = {"id": f"{name}-{kind}", "a": a, "b": b, "label": KINDS[kind][0], "kind": kind, "group": name}
+            yield pair | {"axis": axis, "origin": origin} if written else None
+
+
+def _write(run: Run, kind: str, axis: str | None) -> str | None:
+    original, (_, least, most) = run.started.a, KINDS[kind]
+    values = {"patent": original, "kind": kind, "axis": axis}
+    requests = [run.sampled("variant", values, 2 * len(original.split()) + 40, sample) for sample in range(_TRIES)]
+    for request in requests:
+        (reply,) = run.ask("answerer", kind, [request])
+        text = squeeze(reply.text.replace("<patent>", "").replace("</patent>", ""))
+        if (
+            not reply.cut_off
+            and len(words(text)) >= 0.5 * len(words(original))
+            and least <= shared_words(text, original) <= most
+        ):
+            return text
+    return None

@@ -1,0 +1,192 @@
+"""The measures of a sweep, from its rows."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .statistics import bootstrap_weights, interval, proportion_interval, weighted_auc, weighted_mean
+
+COSINE_CUT = 0.8
+TRIVIAL = ("always-different", "cosine")
+VOTES = {"weighted": "paper_label", "majority": "majority_label"}
+_BINS = 10
+
+Frame = Any  # a pandas DataFrame, whose own annotations reject most ordinary uses
+
+
+def with_trivial_judges(rows: Frame) -> Frame:
+    """The rows, and those of two judges that read nothing: one always says different, and one goes by the cosine."""
+    pairs = rows.drop_duplicates("id")[["id", "label", "group", "kind", "axis", "cpc", "year", "identical", "cosine"]]
+    common = {
+        "status": "done",
+        "degraded": False,
+        "calls": 0,
+        "prompt_tokens": 0,
+        "output_tokens": 0,
+        "searches": 0,
+        "seconds": 0.0,
+    }
+    never = pairs.assign(cell=TRIVIAL[0], strategy=TRIVIAL[0], p_same=0.0, verdict="different", **common)
+    near = pairs.dropna(subset="cosine").assign(cell=TRIVIAL[1], strategy=TRIVIAL[1], **common)
+    near["p_same"] = np.interp(near["cosine"], [-1, COSINE_CUT - 1e-4, 1], [0, 0.5, 1])
+    near["verdict"] = np.where(near["p_same"] > 0.5, "same", "different")
+    return pd.concat([rows, never, near], ignore_index=True)
+
+
+def scored(rows: Frame) -> Frame:
+    """The rows that count, each with `same` (the truth) and `right`. A p_same of exactly 0.5 is never right."""
+    kept = rows[(rows["status"] == "done") & ~rows["degraded"].astype(bool)]
+    return kept.assign(same=kept["label"] == "same", right=is_right(kept))
+
+
+def is_right(rows: Frame) -> Any:
+    return np.where(rows["label"] == "same", rows["p_same"] > 0.5, rows["p_same"] < 0.5)
+
+
+def by_cell(rows: Frame) -> Iterator[tuple[str, Frame]]:
+    return iter(rows.groupby("cell", sort=False))
+
+
+def share(hits: Any, groups: Any) -> tuple[float, float, float]:
+    """A proportion, and its 95% interval."""
+    hits = np.asarray(hits, float)
+    return (float(hits.mean()), *proportion_interval(hits, groups)) if len(hits) else (np.nan, np.nan, np.nan)
+
+
+def mean_with_interval(values: Any, groups: Any) -> tuple[float, float, float]:
+    values, groups = np.asarray(values, float), np.asarray(groups)
+    if not (known := np.isfinite(values)).any():
+        return np.nan, np.nan, np.nan
+    resampled = weighted_mean(values[known], bootstrap_weights(groups[known]))
+    return float(values[known].mean()), *interval(resampled, len(set(groups[known])))
+
+
+def calibration_error(same: Any, p_same: Any) -> float:
+    """Over ten equal bins of p_same."""
+    bins = np.minimum((np.asarray(p_same) * _BINS).astype(int), _BINS - 1)
+    return float(np.abs(np.bincount(bins, np.asarray(same, float) - np.asarray(p_same))).sum() / len(bins))
+
+
+def balanced(right: Any, same: Any, weights: np.ndarray) -> np.ndarray:
+    return sum(weighted_mean(np.where(side, right, np.nan), weights) for side in (same, ~same)) / 2  # pyright: ignore
+
+
+def _three(name: str, values: tuple[float, float, float]) -> dict[str, float]:
+    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+
+
+def headline(rows: Frame) -> Frame:
+    lines = []
+    for cell, every in by_cell(rows):
+        part = scored(every)
+        line = {"cell": cell, "n": len(part), **_three("accuracy", share(part["right"], part["group"]))}
+        same, right, p = (part[name].to_numpy() for name in ("same", "right", "p_same"))
+        for name, measure in (("balanced", partial(balanced, right, same)), ("auc", partial(weighted_auc, same, p))):
+            found = (np.nan,) * 3
+            if 0 < same.sum() < len(same):
+                spread = interval(measure(bootstrap_weights(part["group"])), part["group"].nunique())
+                found = (float(measure(np.ones((1, len(same)), np.float32))[0]), *spread)
+            line |= _three(name, found)
+        decided = part[part["verdict"] != "undecided"]
+        lines.append(
+            line
+            | {
+                "calibration_error": calibration_error(same, p) if len(part) and cell not in TRIVIAL else np.nan,
+                "decided": len(decided) / len(part) if len(part) else np.nan,
+                "accuracy_decided": (decided["verdict"] == decided["label"]).mean(),
+            }
+        )
+    return pd.DataFrame(lines)
+
+
+def counts(rows: Frame) -> Frame:
+    """What was counted apart, and what each pair cost."""
+    lines = []
+    for cell, part in by_cell(rows):
+        failed, truncated = part["status"] == "failed", part["status"] == "truncated"
+        lines.append(
+            {
+                "cell": cell,
+                "rows": len(part),
+                "failed": int(failed.sum()),
+                "degraded": int((part["degraded"] & ~failed).sum()),
+                "truncated": int(truncated.sum()),
+                "accuracy_truncated": is_right(part[truncated]).mean() if truncated.any() else np.nan,
+                **{
+                    name: round(part.loc[~failed, name].mean(), 1)
+                    for name in ("calls", "prompt_tokens", "output_tokens", "searches", "seconds")
+                },
+            }
+        )
+    return pd.DataFrame(lines)
+
+
+def twins(rows: Frame, setting: str) -> Iterator[tuple[str, Frame]]:
+    """Cells that differ only in a setting with two values, joined by pair. The second's columns end in _2."""
+    names = rows["cell"].str.replace(rf" {setting}=\S+", "", regex=True)
+    for _, part in rows.groupby(names, sort=False):
+        if len(cells := [cell for _, cell in by_cell(part)]) == 2:
+            for first, second in (cells, cells[::-1]):
+                yield first["cell"].iloc[0], first.merge(second, on="id", suffixes=("", "_2"))
+
+
+def papers_measures(rows: Frame) -> Frame:
+    """For the cells that vote, under each of the paper's two rules."""
+    voted = scored(rows).dropna(subset="paper_label")
+    framings, lines = dict(twins(voted, "framing")), []
+    for cell, part in by_cell(voted):
+        for vote, column in VOTES.items():
+            right = part[column] == part["label"]
+            line = {"cell": cell, "vote": vote, **_three("accuracy", share(right, part["group"]))}
+            for name, measure in (("confidence", "confidence"), ("consistency", "consistent")):
+                line |= {
+                    f"{name}_right": part.loc[right, measure].mean(),
+                    f"{name}_wrong": part.loc[~right, measure].mean(),
+                }
+            both = framings.get(cell)
+            joint = (
+                np.nan
+                if both is None
+                else ((both[column] == both["label"]) & (both[f"{column}_2"] == both["label"])).mean()
+            )
+            lines.append(line | {"joint_correct": joint})
+    return pd.DataFrame(lines)
+
+
+def biases(rows: Frame) -> Frame:
+    """`yes_bias` is the share of yes among the samples, less the share of pairs for which yes is right."""
+    kept = scored(rows)
+    orders, lines = dict(twins(kept, "order")), []
+    for cell, part in by_cell(kept):
+        both, with_axis = orders.get(cell), part[part["axis"].fillna("") != ""]
+        lines.append(
+            {
+                "cell": cell,
+                "says_different": (part["p_same"] < 0.5).mean(),
+                "yes_bias": (part["yes_share"] - (part["label"] == part["framing"])).mean(),
+                "order_flips": np.nan if both is None else (both["verdict"] != both["verdict_2"]).mean(),
+                "ties": part["tie"].mean(),
+                "unreadable": part["unreadable"].mean() / 3,
+                "axis_accuracy": (with_axis["predicted_axis"] == with_axis["axis"]).mean(),
+            }
+        )
+    return pd.DataFrame(lines)
+
+
+def breakdown(rows: Frame, by: str) -> Frame:
+    """Accuracy for each value of `by`, where that is known."""
+    kept = scored(rows)
+    groups = kept[kept[by].fillna("") != ""].groupby(["cell", by], sort=False)
+    return pd.DataFrame(
+        {"cell": cell, by: value, "n": len(part), **_three("accuracy", share(part["right"], part["group"]))}
+        for (cell, value), part in groups
+    )
+
+
+def coverage_curve(part: Frame) -> tuple[np.ndarray, np.ndarray]:
+    """Accuracy on the pairs that a cell is surest of, against their share. Equally sure pairs enter together."""
+    levels = part.groupby(-(part["p_same"] - 0.5).abs().round(4))["right"].agg(["sum", "size"]).cumsum()
+    return (levels["size"] / len(part)).to_numpy(), (levels["sum"] / levels["size"]).to_numpy()
