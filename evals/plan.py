@@ -16,6 +16,7 @@ from ..tools.text import digest
 from .pairs import Pair, load_pairs, pairs_path
 
 MAX_CELLS = 2000
+PAPER_PRESET = Path(__file__).parent / "data" / "paper.toml"
 _LISTS = ("source", "corpus")  # one value of these is a list already; vary them with a list of lists
 _ROLE_SETTINGS = {"planner": "planner", "questioner": "questioner", "answerer": "answerer", "judge": "judge_model"}
 _OPTIONAL = (*_ROLE_SETTINGS.values(), "prompts", "retrieval", "judging", "before")  # unset is a value of these
@@ -64,6 +65,7 @@ class Plan:
 def make_plan(pairs: str | None, given: Mapping[str, Any], grids: Sequence[Mapping[str, Any]] = ({},)) -> Plan:
     """`pairs` may be a TOML file of the same keys as `given`, which wins. Each of `grids` adds its own cells."""
     values: dict[str, Any] = {}
+    pairs = str(PAPER_PRESET) if pairs == "paper" else pairs
     if pairs and pairs.endswith(".toml"):
         values, folder = read_toml(Path(pairs)), Path(pairs).parent
         pairs = values.pop("pairs", None)

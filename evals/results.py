@@ -1,7 +1,7 @@
 """A sweep's rows, read from its runs' events. No model is called."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -17,9 +17,9 @@ _PAIR = ("id", "label", "group", "kind", "axis", "cpc", "year", "identical", "co
 _ALWAYS = ("strategy", "model", "k", "framing", "order")
 
 
-def load_results(folder: str | Path) -> pd.DataFrame:
-    """A row for each pair and cell of the sweep in `folder`, in the order of the sample."""
-    frame = pd.DataFrame(_rows(Path(folder)))
+def load_results(folder: str | Path, cells: Collection[str] | None = None) -> pd.DataFrame:
+    """A row for each pair and cell of the sweep in `folder`, in the order of the sample. `cells` are keys."""
+    frame = pd.DataFrame(_rows(Path(folder), cells))
     numbers = ("p_same", "cosine", "confidence", "consistent", "yes_share", "tie", "unreadable")
     return frame.astype(dict.fromkeys(numbers, float)) if len(frame) else frame
 
@@ -28,8 +28,8 @@ def write_results(folder: Path) -> None:
     write_sheet(folder / "results.csv", list(_rows(folder)), bom=False)
 
 
-def _rows(folder: Path) -> Iterator[dict[str, Any]]:
-    cells = read_manifest(folder)["cells"]
+def _rows(folder: Path, wanted: Collection[str] | None = None) -> Iterator[dict[str, Any]]:
+    cells = {key: values for key, values in read_manifest(folder)["cells"].items() if wanted is None or key in wanted}
     ledger, names = Ledger(folder), cell_names(cells)
     varying = [name for name in next(iter(cells.values())) if any(f" {name}=" in text for text in names.values())]
     runs = {(row["pair"], row["cell"]): row["run"] for row in ledger.db.rows("SELECT pair, cell, run FROM rows")}

@@ -32,7 +32,7 @@ def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tupl
         invented += not backed
         return found[0] if backed else ""
 
-    text = squeeze(_REFERENCE.sub(checked, _MARKER.sub("", answer)))
+    text = squeeze(_REFERENCE.sub(checked, _MARKER.sub("", re.sub(r"</?passage>", "", answer))))
     marked = [passages[n - 1] for n in numbers if 1 <= n <= len(passages)]
     cited = [passage for passage in marked if len(set(keywords(text)) & set(keywords(passage["text"]))) >= 2]
     invented += len(numbers) - len(cited)
@@ -42,11 +42,13 @@ def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tupl
         and overlap(text, (best := max(passages, key=lambda p: overlap(text, p["text"])))["text"]) >= 0.5
     ):
         cited = [best]
-    return text, [cite(passage, f"{question} {text}") for passage in cited], invented
+    return text, [cite(passage, question, text) for passage in cited], invented
 
 
-def cite(passage: Passage, claim: str) -> Citation:
-    sentence = max(sentences(passage["text"]) or [""], key=lambda sentence: overlap(claim, sentence))
+def cite(passage: Passage, question: str, answer: str = "") -> Citation:
+    sentence = max(
+        sentences(passage["text"]) or [""], key=lambda sentence: overlap(question, sentence) + overlap(answer, sentence)
+    )
     quote = shorten(sentence, QUOTE_WORDS)
     return Citation(
         paper=passage["paper"], title=passage["title"], url=passage["url"], passage=passage["id"], quote=quote

@@ -47,11 +47,12 @@ class ModelPolicy:
     """The model chooses, apart from the one declared rule and, with `must_research`, a first question and search."""
 
     must_research: bool = False
+    follows_rule: bool = True
 
     def choose(self, state: State, options: Sequence[Action], run: "Run") -> Decision:
         if self.must_research and (step := _required(state, options)):
             return Decision(step, "script", reason="this strategy asks and searches at least once")
-        if run.settings.rule and not self.must_research and state["comparison"] and not state["questions"]:
+        if run.settings.rule and self.follows_rule and state["comparison"] and not state["questions"]:
             if run.calibration.is_clear(state["comparison"]["p_same"]):
                 return Decision("judge", "rule", reason="the checker finds the pair clear")
             if "question" in options:

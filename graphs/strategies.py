@@ -35,7 +35,7 @@ _SCIENCE = _arm(Script("question", "search", "search", "answer"), "questioner", 
 STRATEGIES = {
     "agent": Strategy(ModelPolicy()),
     "agent-pure": Strategy(ModelPolicy(), checker=False),
-    "research": Strategy(ModelPolicy(must_research=True)),
+    "research": Strategy(ModelPolicy(must_research=True, follows_rule=False)),
     "checker": Strategy(Script("compare"), judging=None, roles=()),
     "baseline": _BASELINE,
     "questions": _arm(Script("question"), "questioner"),

@@ -27,7 +27,7 @@ _BATCH_TOKENS = 1024
 _lock = threading.RLock()  # fast tokenizers cannot be shared between threads, and torch uses every core anyway
 
 
-class _Encoder:
+class Encoder:
     def __init__(self, repo: str, threads: int | None = None) -> None:
         self.repo = repo
         self.max_tokens = 512
@@ -109,7 +109,7 @@ def _accelerated(model: Any) -> Any:
     return model
 
 
-class Embedder(_Encoder):
+class Embedder(Encoder):
     """Unit vectors for texts. `name` is a key of EMBEDDERS, a Hugging Face repository or a folder."""
 
     def __init__(self, name: str = "minilm", threads: int | None = None) -> None:
@@ -163,7 +163,7 @@ class Embedder(_Encoder):
         return hidden[:, 0] if self._first_token else (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
-class Entailer(_Encoder):
+class Entailer(Encoder):
     """A natural-language-inference cross-encoder."""
 
     def infer(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
@@ -176,7 +176,7 @@ class Entailer(_Encoder):
         return np.stack([logits[:, i] - np.logaddexp.reduce(np.delete(logits, i, 1), axis=1) for i in wanted], axis=1)
 
 
-class Reranker(_Encoder):
+class Reranker(Encoder):
     """A cross-encoder that scores how well a passage serves a query."""
 
     def score(self, query: str, passages: Sequence[str]) -> np.ndarray:

@@ -62,7 +62,10 @@ def search(state: State, run: Run) -> Update:
     outside = [pending["source"]] if pending["source"] else []
     for source in (sources := [*run.library.local, *outside]):
         found = run.library.search(source, local_query if source in run.library.local else pending["query"], PAPERS)
-        papers = [{"id": paper["id"], "title": paper["title"], "url": paper["url"]} for paper in found.papers]
+        papers = [
+            {"id": paper["id"], "title": paper["title"], "url": paper["url"], "date": paper["date"]}
+            for paper in found.papers
+        ]
         run.emit(Searched(source=source, outcome=found.outcome, sent=found.sent, cached=found.cached, papers=papers))
         for warning in found.warnings:
             run.warn(warning, degraded=source not in run.library.local)

@@ -1,0 +1,30 @@
+"""`tellapart bench`. Each benchmark's docstring is its line in the list."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...graphs.settings import Settings
+from ...tools.errors import InputError
+from . import finding, harness, models
+from .base import Figures, Inputs
+
+BENCHMARKS = {
+    "agent": models.agent,
+    "self-talk": models.self_talk,
+    "science": models.science,
+    "checker": models.checker,
+    "start-up": models.start_up,
+    "retrieval": finding.retrieval,
+    "neighbours": finding.neighbours,
+    "harness": harness.harness,
+    "concurrency": harness.concurrency,
+    "sampling": harness.sampling,
+}
+
+
+def run(
+    names: Sequence[str], settings: Settings, pairs: str, sample: int, recipe: Path | None, queries: Path | None
+) -> Iterator[tuple[str, Figures]]:
+    for name in (name for name in names if name not in BENCHMARKS):
+        raise InputError(f"No benchmark is named {name!r}. Choose among: {', '.join(BENCHMARKS)}.")
+    return ((name, BENCHMARKS[name](Inputs(settings, pairs, sample, recipe, queries))) for name in names)

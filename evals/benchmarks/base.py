@@ -1,0 +1,63 @@
+"""What benchmarks share. Each measures both sides of its ratio in one run, with the call cache empty."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...graphs.events import Event
+from ...graphs.run import Run
+from ...graphs.runner import Runner
+from ...graphs.settings import Settings
+from ...graphs.starting import prepare, with_texts
+from ...graphs.workbench import Workbench
+from ...tools.errors import TellapartError
+from ..pairs import Pair, load_pairs, pairs_path
+
+Figures = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    settings: Settings
+    pairs_file: str
+    sample: int
+    recipe: Path | None
+    queries: Path | None
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return load_pairs(pairs_path(self.pairs_file), self.sample, self.settings.seed)
+
+
+@contextmanager
+def empty_home(settings: Settings, **changes: Any) -> Iterator[tuple[Settings, Workbench]]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        yield settings.but(home=home, max_seconds=10**6, **changes), Workbench(Path(home))
+
+
+def judged(pair: Pair, settings: Settings, bench: Workbench) -> tuple[float, list[Event]]:
+    """The seconds that one run took, and its events."""
+    events: list[Event] = []
+    run = Run(with_texts(prepare(settings, bench), pair.a, pair.b), settings, bench, listener=events.append)
+    seconds, result = timed(Runner(run).advance)
+    if result.error:
+        raise TellapartError(result.error)
+    return seconds, events
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    began = time.perf_counter()
+    value = work()
+    return time.perf_counter() - began, value
+
+
+def peak_gb() -> float:
+    """Of this process so far, so name one benchmark at a time to read it."""
+    import resource
+
+    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (30 if sys.platform == "darwin" else 20), 2)

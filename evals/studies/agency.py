@@ -1,0 +1,80 @@
+"""Appendix H: what is the agent's freedom worth?"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...graphs.events import Decided, of_kind
+from .. import plots
+from ..measures import Frame, by_cell, is_right, share
+from ..statistics import holm
+from .arms import bounds, gain, triple
+from .base import Findings, Setup, Study, needs_literature
+
+_CONTROLS = f"{__package__}.controls:"
+_LABELS = {
+    f"{_CONTROLS}{name}": name.replace("_", " ")
+    for name in ("scripted", "random", "no_stop", "no_search", "no_refine", "no_reject")
+}
+_LABELS["agent-pure"] = "no compare"
+_FIXED = ["checker", "baseline", "questions", "self-talk", "science", "placebo", "cot", "cot-few-shot"]
+
+
+def _gather(setup: Setup) -> list[Any]:
+    """A truncated run counts here: running out of budget is part of how a policy behaves."""
+    rows = setup.all_rows[(setup.all_rows["status"] != "failed") & ~setup.all_rows["degraded"]]
+    agent = setup.runs(rows[rows["strategy"] == "agent"])
+    decisions = pd.DataFrame(
+        {"action": d.action, "chooser": d.chooser} for _, events in agent for d in of_kind(events, Decided)
+    )
+    return [rows.assign(cell=rows["strategy"].replace(_LABELS)), decisions]
+
+
+def analyse(rows: Frame, decisions: Frame) -> Findings:
+    rows = rows.assign(right=is_right(rows))
+    lines, agent = [], rows[rows["cell"] == "agent"]
+    for name, part in by_cell(rows):
+        votes = {
+            f"{vote}_vote": (part[column] == part["label"]).mean() if part[column].notna().all() else np.nan
+            for vote, column in (("weighted", "paper_label"), ("majority", "majority_label"))
+        }
+        cost = {"tokens": (part["prompt_tokens"] + part["output_tokens"]).mean(), "searches": part["searches"].mean()}
+        lines.append(
+            {"arm": name, "n": len(part), **triple("accuracy", share(part["right"], part["group"])), **votes, **cost}
+        )
+    table = pd.DataFrame(lines)
+    tests = pd.DataFrame({"agent_over": name, **gain(agent, part)} for name, part in by_cell(rows) if name != "agent")
+    tests["p_holm"] = holm(tests["p"].tolist())
+    chosen = pd.crosstab(decisions["action"], decisions["chooser"]).rename_axis(columns=None)
+    figure, (accuracy, cost, choices) = plots.panels(3, height=4.8)
+    plots.forest(accuracy, table["arm"].tolist(), bounds(table, "accuracy"))
+    accuracy.set(xlabel="Accuracy, with its 95% interval", xlim=(-0.02, 1.02))
+    cost.barh(range(len(table)), table["tokens"], color=plots.COLOURS[0])
+    cost.set(
+        xlabel="Tokens a pair, cached ones included",
+        ylim=accuracy.get_ylim(),
+        yticks=range(len(table)),
+        yticklabels=table["arm"],
+    )
+    chosen.plot.bar(ax=choices, stacked=True, color=list(plots.COLOURS), rot=0, grid=False)
+    choices.set(xlabel="The agent's actions", ylabel=f"Decisions (n = {len(decisions)})")
+    choices.legend(title="chosen by", fontsize=8)
+    tables = {"Accuracy and cost": table, "Paired tests": tests, "What the agent chose": chosen.reset_index()}
+    return Findings(
+        tables,
+        figure,
+        [("The agent's accuracy", "proposed only", f"{agent['right'].mean():.2f}")],
+        ["Unlike elsewhere, runs that ran out of budget count in this study."],
+    )
+
+
+STUDY = Study(
+    "agency",
+    "App. H",
+    "The agent against the fixed arms, other policies, and itself without each freedom",
+    analyse,
+    lambda _: [{"strategy": ["agent", *_LABELS, *_FIXED]}],
+    _gather,
+    [needs_literature],
+)

@@ -1,0 +1,113 @@
+"""Figs. 9 and 10: do answers from the literature differ from the model's own?"""
+
+from datetime import date
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn.decomposition import PCA
+
+from ...graphs.events import Assessed, Searched, of_kind, result_of
+from ...tools.errors import InputError
+from ...tools.literature.base import Paper
+from ...tools.patents.dates import read_date
+from .. import plots
+from ..measures import Frame, mean_with_interval
+from .arms import legend, plot_dots, spelled, triple
+from .base import Findings, Setup, Study, needs_literature
+
+PERMUTATIONS = 1000
+ARMS = ("self-talk", "science")
+
+
+def _cutoff(setup: Setup) -> date:
+    if not (day := read_date(setup.cutoff)):
+        raise InputError(f"--cutoff cannot be {setup.cutoff!r}. Write a date such as 2024-07-01.")
+    return date.fromisoformat(day)
+
+
+def _gather(setup: Setup) -> list[Any]:
+    lines, dates = [], {}
+    for row, events in setup.runs(setup.rows):
+        result: Any = result_of(events)
+        lines += [
+            {"arm": row.strategy, "group": row.group, "question": q["text"], "answer": q["answer"]}
+            for q in result.questions
+        ]
+        found = {paper["id"]: paper["date"] for event in of_kind(events, Searched) for paper in event.papers}
+        dates |= {event.passage["paper"]: found[event.passage["paper"]] for event in of_kind(events, Assessed)}
+    answers = pd.DataFrame(lines).drop_duplicates(["arm", "question"])
+    answers = answers[answers.groupby("question")["arm"].transform("size") == 2].sort_values(["arm", "question"])
+    older = [Paper("", "", date=day).published_before(_cutoff(setup)) for day in dates.values() if day]
+    return [answers, setup.embed(answers["answer"].tolist()), older]
+
+
+def analyse(answers: Frame, vectors: np.ndarray, older: list[bool]) -> Findings:
+    """Each question has an answer from both arms, in the same order, so labels are permuted within a question."""
+    sides = [(answers["arm"] == arm).to_numpy() for arm in ARMS]
+    gaps = vectors[sides[0]] - vectors[sides[1]]
+    distance = float(np.linalg.norm(gaps.mean(0)))
+    null = np.linalg.norm(np.random.default_rng(0).choice([-1, 1], (PERMUTATIONS, len(gaps))) @ gaps, axis=1) / len(
+        gaps
+    )
+    test = pd.DataFrame(
+        [
+            {
+                "questions": len(gaps),
+                "centroid_distance": distance,
+                "null_mean": null.mean(),
+                "p": (1 + (null >= distance).sum()) / (1 + PERMUTATIONS),
+            }
+        ]
+    )
+    lengths = pd.DataFrame(
+        {
+            "arm": arm,
+            "n": int(side.sum()),
+            **triple(
+                "words", mean_with_interval(answers["answer"][side].str.split().str.len(), answers["group"][side])
+            ),
+        }
+        for arm, side in zip(ARMS, sides, strict=True)
+    )
+    figure, (plane, permuted, words) = plots.panels(3)
+    points = PCA(2, random_state=0).fit_transform(vectors)
+    for i, (arm, side) in enumerate(zip(ARMS, sides, strict=True)):
+        plane.scatter(*points[side].T, s=10, alpha=0.6, label=f"{arm} (n = {side.sum()})", **plots.style(i))
+        _contour(plane, points[side], 1.7 * np.abs(points).max(), plots.COLOURS[i])
+    plane.set(xlabel="First principal component", ylabel="Second, with 95% density contours")
+    permuted.hist(null, 30, color=plots.GREY, label=f"{PERMUTATIONS:,} permutations")
+    permuted.axvline(distance, color=plots.COLOURS[1], label="observed")
+    permuted.set(xlabel="Distance between the centroids", ylabel="Permutations")
+    plot_dots(words, lengths, "arm", "words", "Words in an answer", ())
+    legend(plane)
+    legend(permuted)
+    beside = [
+        ("Words: self-talk, science", "38.2, 62.1", spelled(lengths, "words", 1)),
+        ("Centroid distance, p", "1.16, 0.000 (vectors not of unit length)", f"{distance:.2f}, {test['p'][0]:.3f}"),
+        (
+            "Sources older than the cut-off",
+            "0.81 for July 2024",
+            f"{np.mean(older):.2f} of {len(older)}" if older else "no dates",
+        ),
+    ]
+    return Findings({"Lengths": lengths, "Centroid test": test}, figure, beside)
+
+
+def _contour(axis: Any, points: np.ndarray, reach: float, colour: str) -> None:
+    if len(points) > 3 and np.linalg.matrix_rank(points - points.mean(0)) == 2:
+        density, (x, y) = stats.gaussian_kde(points.T), np.meshgrid(*[np.linspace(-reach, reach, 80)] * 2)
+        heights = density(np.vstack([x.ravel(), y.ravel()])).reshape(x.shape)
+        axis.contour(x, y, heights, [np.quantile(density(points.T), 0.05)], colors=colour)
+
+
+STUDY = Study(
+    "answers",
+    "Figs. 9, 10",
+    "Self-talk answers against science answers: content, length and the age of the sources",
+    analyse,
+    lambda _: [{"strategy": "self-talk,science"}],
+    _gather,
+    [needs_literature, _cutoff],
+)

@@ -1,0 +1,84 @@
+"""Appendix H: on which axis does a model tell patents apart, and where does it fail?"""
+
+from typing import Any
+
+import pandas as pd
+
+from ...graphs.calibration import pair_kind
+from .. import plots
+from ..measures import Frame, share
+from .arms import by_vote, legend, plot_dots, triple
+from .base import Findings, Setup, Study
+
+_SPLITS = {"axis": "true axis", "cpc": "CPC class", "texts": "kinds of text"}
+
+
+def _gather(setup: Setup) -> list[Any]:
+    return [setup.rows.assign(texts=[pair_kind(setup.pairs[name].a, setup.pairs[name].b) for name in setup.rows["id"]])]
+
+
+def analyse(rows: Frame) -> Findings:
+    votes = by_vote(rows.dropna(subset="paper_label"))
+    judges = pd.concat(
+        [
+            rows[rows["paper_label"].isna()].assign(judge=lambda f: f["strategy"]),
+            votes.assign(judge=votes["strategy"] + ", " + votes["vote"]),
+        ]
+    )
+    judges["cpc"] = judges["cpc"].str[:3]
+    accuracy = pd.DataFrame(
+        {
+            "by": title,
+            "value": value,
+            "judge": judge,
+            "n": len(part),
+            **triple("accuracy", share(part["right"], part["group"])),
+        }
+        for column, title in _SPLITS.items()
+        for (value, judge), part in judges[judges[column] != ""].groupby([column, "judge"])
+    )
+    told_apart = rows[rows["paper_label"].isna() & (rows["p_same"] < 0.5)].dropna(subset="predicted_axis")
+    named = pd.DataFrame(
+        {
+            "axis": axis,
+            "judge": judge,
+            "n": len(part),
+            **triple("share", share(part["predicted_axis"] == axis, part["group"])),
+        }
+        | {"named_when_true": (part.loc[part["axis"] == axis, "predicted_axis"] == axis).mean()}
+        for judge, part in told_apart.groupby("strategy")
+        for axis in ("function", "application", "architecture", "terminology")
+    )
+    splits = list(accuracy.groupby("by", sort=False))
+    figure, axes = plots.panels(len(splits) + bool(len(named)), columns=2, width=5.4)
+    for axis, (title, part) in zip(axes, splits, strict=False):
+        labelled = part.assign(
+            **{title: part["value"] + "\nn = " + part.groupby("value")["n"].transform("max").astype(str)}
+        )
+        plot_dots(axis, labelled, title, "accuracy", "Accuracy", ["judge"])
+    legend(axes[0])
+    if len(named):
+        plot_dots(axes[-1], named, "axis", "share", "Share of the pairs told apart", ["judge"])
+        axes[-1].set_xlabel("axis named for the first difference")
+        legend(axes[-1])
+    notes = [
+        f"The pairs give no {title}, so that split is left out."
+        for title in _SPLITS.values()
+        if title not in set(accuracy["by"])
+    ]
+    return Findings(
+        {"Accuracy": accuracy, **({"The axis named": named} if len(named) else {})},
+        figure,
+        [("Axis of resolution", "proposed only", "see the tables")],
+        notes,
+    )
+
+
+STUDY = Study(
+    "axes",
+    "App. H",
+    "The axis that the model names, and accuracy by axis, CPC class and kind of text",
+    analyse,
+    lambda _: [{"strategy": "baseline,agent"}],
+    _gather,
+)

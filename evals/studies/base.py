@@ -1,0 +1,192 @@
+"""What a study is: the cells that it needs, how it gathers its data, and how it analyses that."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ...graphs.events import Event, load_events
+from ...graphs.run import Run
+from ...graphs.settings import Settings
+from ...graphs.starting import prepare
+from ...graphs.workbench import Workbench
+from ...tools.errors import InputError, ModelError
+from ...tools.files import replacing, write_text
+from ...tools.sheets import write_sheet
+from ...tools.text import clean
+from ..estimate import Estimate, estimate
+from ..ledger import Ledger
+from ..measures import Frame, scored
+from ..pairs import Pair
+from ..plan import Plan, make_plan
+from ..report import as_latex, records
+from ..results import load_results
+
+Grid = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`beside` holds (what was measured, the paper's printed value, ours)."""
+
+    tables: dict[str, Frame]
+    figure: Figure
+    beside: Sequence[tuple[str, str, str]] = ()
+    notes: Sequence[str] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        return {"tables": {title: records(table) for title, table in self.tables.items()}, "notes": list(self.notes)}
+
+
+@dataclass
+class Setup:
+    """A study's inputs. `models` are in the order given, and studies of one model use the first."""
+
+    plan: Plan
+    models: list[str]
+    cutoff: str
+    weights: str | None
+    sweep: Path = Path()
+    _runs: dict[str, Run] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        return self.plan.machine
+
+    @cached_property
+    def bench(self) -> Workbench:
+        return Workbench(self.settings.home)
+
+    @cached_property
+    def pairs(self) -> dict[str, Pair]:
+        return {pair.id: pair for pair in self.plan.load()}
+
+    @cached_property
+    def all_rows(self) -> Frame:
+        """The sweep's rows for these pairs and cells, though its folder may hold more."""
+        rows = load_results(self.sweep, [cell.key for cell in self.plan.cells])
+        return rows[rows["id"].isin(list(self.pairs))]
+
+    @property
+    def rows(self) -> Frame:
+        if not len(rows := scored(self.all_rows)):
+            raise ModelError(f"No row of the sweep can be scored. `tellapart report {self.sweep}` says why.")
+        return rows
+
+    def runs(self, rows: Frame) -> Iterator[tuple[Any, list[Event]]]:
+        store = Ledger(self.sweep).runs
+        return ((row, load_events(store, row.run)) for row in rows.itertuples())
+
+    def caller(self, model: str) -> Run:
+        """For model calls outside the sweep. They are cached too, so a stopped study resumes."""
+        if model not in self._runs:
+            roles = dict.fromkeys(("planner", "questioner", "answerer", "judge_model"))
+            started = prepare(
+                self.settings.but(model=model, strategy="baseline", **roles), self.bench, may_substitute=False
+            )
+            self._runs[model] = Run(started.model_copy(update={"run": "studies"}), self.settings, self.bench)
+        return self._runs[model]
+
+    def perplexity(self, model: str, text: str) -> float:
+        run = self.caller(model)
+        return run.memo.get(
+            "perplexity",
+            [run.started.pins[model], text],
+            lambda: self.bench.model(run.settings, model).perplexity(clean(text)),
+        )
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        return self.bench.embedder(self.settings).embed([clean(text) for text in texts])
+
+
+@dataclass(frozen=True)
+class Study:
+    """`gather` may call models. `analyse` takes what it returns and calls nothing, so it can be tested on made-up data."""
+
+    name: str
+    paper: str
+    question: str
+    analyse: Callable[..., Findings]
+    grids: Callable[[list[str]], Sequence[Grid]] | None = None
+    gather: Callable[[Setup], Sequence[Any]] = lambda setup: [setup.rows]
+    requires: Sequence[Callable[[Setup], object]] = ()
+    extra_calls: int = 0  # for each pair and model, outside the sweep
+
+    def set_up(self, pairs: str, given: Mapping[str, Any], cutoff: str = "", weights: str | None = None) -> Setup:
+        if "strategy" in given:
+            raise InputError("A study chooses its own strategies. Drop --strategy, or use `tellapart sweep`.")
+        every = make_plan(pairs, {**given, "strategy": "baseline"})
+        models = list(dict.fromkeys(cell.settings.model or "default" for cell in every.cells))
+        grids = self.grids(models) if self.grids else [{"strategy": "baseline"}]
+        cells = [{"model": models[0], **grid} | ({"k": given["k"]} if "k" in given else {}) for grid in grids]
+        return Setup(make_plan(pairs, given, cells), models, cutoff, weights)
+
+    def estimate(self, setup: Setup, workers: int = 1) -> Estimate:
+        pairs = list(setup.pairs.values())
+        one = estimate(
+            pairs, make_plan(str(setup.plan.pairs), {"strategy": "baseline", "model": setup.models[0]}).cells
+        )
+        swept = estimate(pairs, setup.plan.cells, workers) if self.grids else replace(one, cells=0)
+        share = self.extra_calls * len(setup.models) / 3  # each costs about a third of a baseline vote
+        amounts = ("calls", "prompt_tokens", "output_tokens", "seconds")
+        return replace(
+            swept,
+            **{name: round(bool(self.grids) * getattr(swept, name) + share * getattr(one, name)) for name in amounts},
+        )
+
+    def check(self, setup: Setup) -> None:
+        """Say what is lacking before any long work starts."""
+        with setup.bench.guard(setup.settings):
+            for requirement in self.requires:
+                requirement(setup)
+
+    def conclude(self, setup: Setup, out: Path) -> Findings:
+        setup.sweep = out / "sweep"
+        with setup.bench.guard(setup.settings):
+            found = self.analyse(*self.gather(setup))
+        beside = pd.DataFrame(list(found.beside), columns=["measure", "paper", "ours"])
+        apart = len(setup.all_rows) - len(setup.rows) if self.grids else 0
+        notes = [
+            *found.notes,
+            *[f"Rows that failed, lacked evidence or ran out of budget, and so are counted apart: {apart}."]
+            * bool(apart),
+        ]
+        found = replace(found, tables=found.tables | ({"Beside the paper": beside} if len(beside) else {}), notes=notes)
+        models = ", ".join(
+            setup.models
+            if self.extra_calls or len({c.settings.model for c in setup.plan.cells}) > 1
+            else setup.models[:1]
+        )
+        found.figure.suptitle(
+            f"{self.name} ({self.paper}): {len(setup.pairs):,} pairs of {setup.plan.pairs.name}; {models}".replace(
+                "$", r"\$"
+            )
+        )
+        for suffix in ("png", "pdf"):
+            with replacing(out / f"{self.name}.{suffix}") as partial:
+                found.figure.savefig(partial, dpi=130)
+        for title, table in found.tables.items():
+            name = f"{self.name}-{'-'.join(title.lower().replace(',', '').split()[:3])}"
+            write_sheet(out / f"{name}.csv", records(table), bom=False)
+            write_text(out / f"{name}.tex", as_latex(table, title))
+        write_text(out / f"{self.name}.json", json.dumps({"format": 1, **found.as_json()}, indent=1) + "\n")
+        return found
+
+
+def needs_perplexity(setup: Setup) -> None:
+    try:
+        for model in setup.models:
+            setup.perplexity(model, "A gear drives a shaft.")
+    except ModelError as error:
+        raise InputError(str(error)) from None
+
+
+def needs_literature(setup: Setup) -> None:
+    if not setup.settings.corpus and not setup.settings.source:
+        raise InputError("This study needs literature. Name a --corpus or a --source.")

@@ -1,0 +1,53 @@
+"""Strategies that stand in for the agent in the `agency` study: with another policy, or with one freedom removed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from ...graphs.policies import Decision, ModelPolicy, Script
+from ...graphs.records import Action
+from ...graphs.run import Run
+from ...graphs.state import State, open_questions, questions_asked
+from ...graphs.strategies import STRATEGIES, Strategy
+
+
+def _affordable(options: Sequence[Action], state: State, run: Run) -> list[Action]:
+    spent = {"question", "refine"} if questions_asked(state) >= run.settings.max_questions else set()
+    spent |= {"search"} if state["cost"]["searches"] >= run.settings.max_searches else set()
+    return (
+        [action for action in options if action not in spent]
+        if len(state["steps"]) < run.settings.max_steps - 1
+        else ["judge"]
+    )
+
+
+class RandomPolicy:
+    def choose(self, state: State, options: Sequence[Action], run: Run) -> Decision:
+        random = Random(run.seed(state["a"], state["b"], state["step"]))
+        return Decision(random.choice(_affordable(options, state, run)), reason="at random")
+
+
+@dataclass(frozen=True)
+class Without:
+    action: Action
+
+    def choose(self, state: State, options: Sequence[Action], run: Run) -> Decision:
+        return ModelPolicy().choose(state, [action for action in options if action != self.action], run)
+
+
+class NeverStopsEarly:
+    """It may judge only once its questions are all asked and answered."""
+
+    def choose(self, state: State, options: Sequence[Action], run: Run) -> Decision:
+        left: list[Action] = [action for action in _affordable(options, state, run) if action != "judge"]
+        if not left or (left == ["compare"] and not open_questions(state)):
+            return Decision("judge", reason="no question is left")
+        return ModelPolicy(follows_rule=False).choose(state, left, run)
+
+
+scripted = Strategy(Script("compare", "question", "search", "answer"))
+random = Strategy(RandomPolicy())
+no_stop = Strategy(NeverStopsEarly())
+no_search = Strategy(Without("search"))
+no_refine = Strategy(Without("refine"))
+no_reject = replace(STRATEGIES["agent"], assesses=False)

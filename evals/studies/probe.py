@@ -1,0 +1,119 @@
+"""Appendix H: do a model's hidden states hold the answer, whatever it says?"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import RidgeClassifier
+from sklearn.model_selection import GroupKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from ...graphs.prompting import Prompts, read_overrides
+from ...tools.errors import InputError
+from ...tools.llm.files import STARTERS
+from ...tools.llm.hidden import HiddenStates
+from ...tools.text import clean
+from .. import plots
+from ..measures import Frame, share
+from .arms import bounds, legend, triple
+from .base import Findings, Setup, Study
+
+_FEWEST = 6
+_SHUFFLES = 5
+
+
+def _weights(setup: Setup) -> dict[str, str]:
+    if setup.weights:
+        return {setup.weights: setup.weights}
+    for model in (model for model in setup.models if model not in STARTERS):
+        raise InputError(f"{model} does not show its hidden states. Name its transformers weights with --weights REPO.")
+    return {model: STARTERS[model][0] for model in setup.models}
+
+
+def _gather(setup: Setup) -> list[Any]:
+    pairs, prompts, found = list(setup.pairs.values()), Prompts(read_overrides(setup.settings.prompts)), {}
+    for model, repo in _weights(setup).items():
+        reader = HiddenStates(repo, setup.settings.threads)
+        read = []
+        for pair in pairs:
+            messages = prompts.render(
+                "judge", patents=[{"text": clean(t), "questions": []} for t in (pair.a, pair.b)], framing="same"
+            )
+            read.append(reader.cached(messages, setup.bench.cache))
+        found[model] = np.stack([states for states, _ in read]), np.array([says_yes for _, says_yes in read])
+    return [pd.DataFrame(map(vars, pairs)), found]
+
+
+def analyse(pairs: Frame, models: dict[str, tuple[np.ndarray, np.ndarray]]) -> Findings:
+    """For each model, the last token's state by (pair, layer, unit), and whether its own answer was yes."""
+    targets = {"same against different": pairs["label"].to_numpy(), "axis": pairs["axis"].to_numpy()}
+    lines, notes, groups = [], [], pairs["group"].to_numpy()
+    for target, labels in targets.items():
+        known = labels != ""
+        if known.sum() < _FEWEST or len(set(labels[known])) < 2 or len(set(groups[known])) < 2:
+            notes.append(f"There are too few pairs with two values of {target!r} for a probe.")
+            continue
+        truth, random = labels[known], np.random.default_rng(0)
+        shuffles = [random.permutation(truth) for _ in range(_SHUFFLES)]
+        for model, (states, says_yes) in models.items():
+            own = ((labels == "same") == says_yes).mean() if target != "axis" else np.nan
+            for layer in range(1, states.shape[1]):
+                x = states[known, layer]
+                lines.append(
+                    {"target": target, "model": model, "layer": layer, "n": len(truth)}
+                    | triple("probe", share(_held_out(x, truth, groups[known]), groups[known]))
+                    | {
+                        "shuffled": np.mean([_held_out(x, labels, groups[known]) for labels in shuffles]),
+                        "own_answer": own,
+                    }
+                )
+    if not lines:
+        raise InputError(f"A probe needs at least {_FEWEST} pairs, of both labels and two groups. Give more.")
+    table = pd.DataFrame(lines)
+    parts = list(table.groupby(["target", "model"], sort=False))
+    figure, axes = plots.panels(len(parts), columns=len(models), width=5)
+    for axis, ((target, model), part) in zip(axes, parts, strict=True):
+        axis.plot(part["layer"], part["probe"], label="probe, with 95% interval", markersize=3, **plots.style(0))
+        axis.fill_between(
+            part["layer"], *bounds(part, "probe")[:, 1:].T, color=plots.COLOURS[0], alpha=0.15, linewidth=0
+        )
+        axis.plot(part["layer"], part["shuffled"], ":", color=plots.GREY, label="shuffled labels")
+        axis.plot(part["layer"], part["own_answer"], "--", color=plots.COLOURS[1], label="the model's own answer")
+        axis.set(
+            xlabel=plots.literal(f"Layer of {model}"),
+            ylabel=f"Accuracy: {target}\n(n = {part['n'].iloc[0]})",
+            ylim=(-0.02, 1.02),
+        )
+    legend(axes[0])
+    late = table[table["layer"] > table.groupby("model")["layer"].transform("max") / 2]
+    summary = late.groupby(["target", "model"], sort=False)[["probe", "shuffled", "own_answer"]].mean().reset_index()
+    notes.append("The summary averages the later half of the layers: the best single layer would flatter the probe.")
+    return Findings(
+        {"Later layers": summary, "By layer": table},
+        figure,
+        [("Layer-wise probes", "proposed only", "see the tables")],
+        notes,
+    )
+
+
+def _held_out(x: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Whether each pair is classed rightly by a linear probe that never saw its group."""
+    guesses = labels.copy()
+    for train, test in GroupKFold(min(5, len(set(groups)))).split(x, groups=groups):
+        probe = make_pipeline(StandardScaler(), RidgeClassifier(alpha=x.shape[1] / 10, class_weight="balanced"))
+        guesses[test] = (
+            probe.fit(x[train], labels[train]).predict(x[test]) if len(set(labels[train])) > 1 else labels[train][0]
+        )
+    return guesses == labels
+
+
+STUDY = Study(
+    "probe",
+    "App. H",
+    "Linear probes on each layer, beside shuffled labels and the model's own answer",
+    analyse,
+    gather=_gather,
+    requires=[_weights],
+    extra_calls=3,
+)

@@ -1,0 +1,70 @@
+"""Figs. 2 and 11 to 13: what size and framing do to a bare judgment."""
+
+import pandas as pd
+
+from .. import plots
+from ..measures import Frame, mean_with_interval, share
+from .arms import by_vote, legend, measured, plot_dots, spelled, triple
+from .base import Findings, Study
+
+
+def analyse(rows: Frame) -> Findings:
+    table = measured(rows, ["model", "framing"], split=True)
+    error = 1 - table[["accuracy", "accuracy_high", "accuracy_low"]].to_numpy()
+    table = pd.concat([table, pd.DataFrame(error, columns=list(triple("error", [0] * 3)))], axis=1)
+    lines = []
+    for (model, vote), part in by_vote(rows).groupby(["model", "vote"], sort=False):
+        same, different = (part[part["framing"] == framing] for framing in ("same", "different"))
+        both = same.merge(different, on="id", suffixes=("", "_2"))
+        # The two questions are opposites, so a model with no leaning says yes to exactly one.
+        yeses = (both["right"] == (both["label"] == "same")).astype(int) + (
+            both["right_2"] == (both["label"] == "different")
+        )
+        lines.append(
+            {"model": model, "vote": vote, "n": len(both)}
+            | triple("joint_correct", share(both["right"] & both["right_2"], both["group"]))
+            | {"yes_to_both": (yeses == 2).mean(), "no_to_both": (yeses == 0).mean()}
+            | triple("yes_bias", mean_with_interval(yeses - 1, both["group"]))
+        )
+    joint, weighted = pd.DataFrame(lines), table[table["vote"] == "weighted"]
+    figure, axes = plots.panels(8, columns=4, width=3.7)
+    plot_dots(axes[0], table, "model", "error", "Error rate", ["framing", "vote"])
+    plot_dots(axes[1], joint, "model", "joint_correct", "Right under both framings")
+    plot_dots(axes[2], joint, "model", "yes_bias", "Yes-bias (below 0: no-bias)")
+    axes[2].axhline(0, color=plots.GREY)
+    for axis, measure in zip(
+        axes[4:], ("confidence_right", "confidence_wrong", "consistency_right", "consistency_wrong"), strict=True
+    ):
+        plot_dots(axis, table, "model", measure, measure.replace("_", " when ").capitalize(), ["framing", "vote"])
+    axes[3].axis("off")
+    axes[3].legend(*axes[0].get_legend_handles_labels(), title="framing, vote", loc="center", frameon=False)
+    legend(axes[1], "vote")
+    usual = rows[(rows["framing"] == "same") & (rows["label"] == "different")]
+    fooled = (usual["paper_label"] == "same").groupby(usual["model"], sort=False).mean().to_frame("share")
+    beside = [
+        ("Different pairs called the same, by model", "8B: over 0.70; 405B: about 0.10", spelled(fooled, "share")),
+        (
+            "Joint-correct rate, by model",
+            "rises with size",
+            spelled(joint[joint["vote"] == "weighted"], "joint_correct"),
+        ),
+        (
+            "Confidence when wrong, by model and framing",
+            "above that when right, for 8B",
+            spelled(weighted, "confidence_wrong", 1),
+        ),
+    ]
+    return Findings(
+        {"By framing": table.drop(columns=list(triple("accuracy", [0] * 3))), "Over both framings": joint},
+        figure,
+        beside,
+    )
+
+
+STUDY = Study(
+    "scale",
+    "Figs. 2, 11-13",
+    "Error, confidence, consistency and bias for each model and framing",
+    analyse,
+    lambda models: [{"strategy": "baseline", "model": models, "framing": "same,different"}],
+)
