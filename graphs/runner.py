@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from langgraph.types import Command
-from langsmith import tracing_context
 
 from ..tools.errors import InputError, TellapartError
 from .events import Finished, Warned, describe, envelope
@@ -55,7 +54,7 @@ class Runner:
     def advance(self, *, one_node: bool = False, query: str | None = None) -> Result | None:
         """Go on, with `query` as the reply to a waiting one. None means paused. Only bad input raises."""
         run, store = self.run, self.run.store
-        with self._private():
+        with run.bench.guard(run.settings):
             given = self._input(query)
             state = self.state
             options = {"interrupt_after": "*" if one_node else None, "durability": "sync"} if store else {}
@@ -71,11 +70,6 @@ class Runner:
                 self._pause()
                 raise
             return self._finish(state, None) if state["next"] == "end" else self._pause()
-
-    @contextmanager
-    def _private(self) -> Iterator[None]:
-        with self.run.bench.guard(self.run.settings), tracing_context(enabled=self.run.settings.langsmith):
-            yield
 
     def _save_start(self) -> None:
         if self.run.store and self.run.store.has(self.run.id):

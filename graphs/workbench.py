@@ -1,9 +1,10 @@
 """What runs share: the stores of one home, and the models, encoders, sources and indexes once they are loaded."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -53,6 +54,10 @@ class Workbench:
     def guard(self, settings: Settings) -> Iterator[None]:
         """Hold what the settings promise about the network."""
         with ExitStack() as stack:
+            if settings.langsmith or any("TRACING" in name for name in os.environ if name.startswith("LANG")):
+                from langsmith import tracing_context
+
+                stack.enter_context(tracing_context(enabled=settings.langsmith))
             if settings.offline:
                 servers = filter(None, (server_name(settings.model_for(role)) for role in ROLES))
                 stack.enter_context(offline([*self.exempt, *(server.url for server in servers if server.url)]))
@@ -63,13 +68,13 @@ class Workbench:
         return self.pool.load(name, context=s.context, threads=s.threads, timeout=s.timeout, concurrency=s.concurrency)
 
     def embedder(self, settings: Settings) -> Embedder:
-        return self._once(Embedder, settings.embedder, settings.threads)
+        return _encoder(Embedder, settings.embedder, settings.threads)
 
     def entailer(self, settings: Settings) -> Entailer:
-        return self._once(Entailer, settings.checker, settings.threads)
+        return _encoder(Entailer, settings.checker, settings.threads)
 
     def reranker(self, settings: Settings) -> Reranker:
-        return self._once(Reranker, settings.reranker, settings.threads)
+        return _encoder(Reranker, settings.reranker, settings.threads)
 
     def index(self, settings: Settings) -> Index:
         return self._once(Index, self.home / "chroma", settings.chroma_url, self.embedder(settings), self.cache)
@@ -103,6 +108,12 @@ class Workbench:
             if (key := (make, *arguments)) not in self._made:
                 self._made[key] = make(*arguments)
             return self._made[key]
+
+
+@cache
+def _encoder(kind: type, name: str, threads: int | None) -> Any:
+    """Encoders hold nothing of a home, so a whole process shares them."""
+    return kind(name, threads)
 
 
 def _plugin_source(name: str) -> Source:

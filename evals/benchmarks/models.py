@@ -8,9 +8,11 @@ import sys
 from statistics import fmean
 from typing import Any
 
+from ...graphs.calibration import load_calibration, pair_kind, sigmoid
 from ...graphs.checker import Checker
 from ...graphs.events import Called, Searched, of_kind
 from ...tools.cache import Memo
+from ...tools.encoders import Embedder, Entailer
 from ...tools.errors import InputError
 from ...tools.llm.files import model_file
 from ...tools.llm.pool import default_threads
@@ -122,13 +124,11 @@ def science(inputs: Inputs) -> Figures:
 
 def checker(inputs: Inputs) -> Figures:
     """The checker against itself in plain float32."""
-    from ...graphs.calibration import load_calibration, pair_kind, sigmoid
-
     seconds, beliefs = {}, {}
     for name in ("ours", "float32"):
         with empty_home(inputs.settings) as (settings, bench):
             fit = load_calibration(settings.home, settings.embedder, settings.checker)
-            reader = Checker(bench.embedder(settings), bench.entailer(settings), Memo(bench.cache, "bench"))
+            reader = Checker(Embedder(settings.embedder, settings.threads), Entailer(settings.checker, settings.threads), Memo(bench.cache, "bench"))
             for encoder in (reader.embedder, reader.entailer):
                 encoder.plain = name == "float32"
                 encoder.load()

@@ -33,6 +33,9 @@ def from_html(content: bytes) -> str:
         *(n for name in _FURNITURE for n in article.find_class(name)),
     ]:
         node.drop_tree()
+    for heading in list(article.iter("h2")):  # some authors type their references as an ordinary section
+        if _REFERENCES.fullmatch(squeeze(heading.text_content())):
+            heading.getparent().drop_tree()
     for formula in list(article.iter("math")):
         spelled = formula.get("alttext", "")
         formula.clear(keep_tail=True)

@@ -7,9 +7,10 @@ import re
 import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
+
+from langchain_core.runnables.config import ContextThreadPoolExecutor
 
 from ..errors import InputError, ModelError, one_line
 from ..text import clean, words
@@ -40,7 +41,7 @@ class ChatModel:
                     f"A prompt needs about {needed:,} tokens and --context is {self.context:,}. "
                     "Shorten the texts, or raise --context to the server's window."
                 )
-        pool = ThreadPoolExecutor(max(1, len(requests)))
+        pool = ContextThreadPoolExecutor(max(1, len(requests)))  # a plain thread would forget that tracing is off
         try:
             return list(pool.map(self._complete, requests))
         finally:
@@ -89,7 +90,7 @@ class ChatModel:
                 busy = status is not None and (status in (408, 409, 429) or status >= 500)
                 if attempt >= (_TRIES if busy else 2 if "Connection" in type(error).__name__ else 1):
                     raise ModelError(
-                        f"{self._name} failed: {_KEYS.sub('[key]', one_line(error, 160)).rstrip('.')}. "
+                        f"{self._name} failed: {_without_keys(error).rstrip('.')}. "
                         "Check that the server is running, and its address, model name and key."
                     ) from None
                 time.sleep(_pause(error, attempt))
@@ -180,6 +181,14 @@ def _option_logprobs(logprobs: Any, options: Sequence[str]) -> dict[str, float] 
             lowest = max(min(entry["logprob"] for entry in top), -30.0)
             return {o: math.log(p) if p else lowest for o, p in mass.items()} if any(mass.values()) else None
     return None
+
+
+def _without_keys(error: Exception) -> str:
+    """Some servers quote the key that they refuse."""
+    message = str(error) or type(error).__name__
+    for key in (value for name, value in os.environ.items() if name.endswith("_API_KEY") and len(value) > 3):
+        message = message.replace(key, "[key]")
+    return one_line(Exception(_KEYS.sub("[key]", message)), 160)
 
 
 def _pause(error: Exception, attempt: int) -> float:
