@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check -qq
 LLAMA := $(shell grep '^llama-cpp-python' constraints.txt)
 LEAN := -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama_cpp_INCLUDE=$(CURDIR)/.ci/llama-lean.cmake
 
-.PHONY: demo test lint install
+.PHONY: demo test lint docs install
 
 demo: install
 	@echo "==> Getting the starter model and the encoders (1.4 GB, once)"
@@ -26,6 +26,9 @@ lint: install
 	$(BIN)/pyright --pythonpath $(BIN)/python
 	$(BIN)/lint-imports
 
+docs: install
+	$(BIN)/python .ci/commands.py > docs/commands.md
+
 # The download of the packages overlaps with the compilation of llama.cpp.
 install:
 	@$(MAKE) --no-print-directory -s -j2 .venv/installed
@@ -37,7 +40,7 @@ $(BIN)/python:
 
 .venv/packages: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "==> Installing the Python packages (about 3 minutes)"
-	@$(PIP) install --no-compile -c constraints.txt -e '.[$(EXTRAS)]'
+	@$(PIP) install -c constraints.txt -e '.[$(EXTRAS)]'
 	@touch $@
 
 .venv/llama-wheel: constraints.txt | $(BIN)/python
@@ -48,4 +51,5 @@ $(BIN)/python:
 
 .venv/installed: .venv/packages .venv/llama-wheel
 	@$(PIP) install -c constraints.txt --find-links '$(WHEELS)' --only-binary llama-cpp-python $(LLAMA)
+	@$(BIN)/python -m compileall -q agent evals graphs tools
 	@touch $@

@@ -1,4 +1,7 @@
-"""Judging many pairs. A pair's run id follows from its content, so a second attempt picks up where the first stopped."""
+"""Judging many pairs.
+
+A pair's run id follows from its content, so a second attempt picks up where the first stopped.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

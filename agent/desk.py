@@ -63,7 +63,10 @@ class Desk:
         return self._runner(started, listener)
 
     def influence(self, name: str) -> list[Influence]:
-        """Judge again with each piece of evidence left out. The forks are not stored; what they compute is the run's."""
+        """Judge again with each piece of evidence left out.
+
+        The forks are not stored; what they compute is the run's.
+        """
         events, found = self.events(name), []
         fork(events, self.settings, self.bench)  # refuses a run with no verdict
         original: Any = result_of(events)

@@ -77,7 +77,10 @@ def describe(event: ev.Event) -> Iterator[tuple[str, str, Text]]:
             yield (
                 "search",
                 "cyan",
-                text(f"{source_label(event.source)}: {outcome}", (" (cached)" * event.cached, "dim")),
+                text(
+                    f"{source_label(event.source)}: {outcome}",
+                    (" (cached)" * (event.cached and event.outcome != "skipped"), "dim"),
+                ),
             )
             for sent in event.sent:
                 yield "", "", text((f"{'sent earlier' if event.cached else 'sent'}: {sent}", "dim"))
@@ -131,7 +134,10 @@ def cost_line(result: Result) -> str:
     cost = result.cost
     cached = f" ({cost['cached_calls']} more from the cache)" if cost["cached_calls"] else ""
     tokens = counted(cost["prompt_tokens"] + cost["output_tokens"], "token")
-    return f"{counted(cost['model_calls'], 'model call')}{cached}, {tokens}, {counted(cost['searches'], 'search')}, {cost['seconds']:.1f} s"
+    return (
+        f"{counted(cost['model_calls'], 'model call')}{cached}, {tokens}, "
+        f"{counted(cost['searches'], 'search')}, {cost['seconds']:.1f} s"
+    )
 
 
 def citation_line(citation: Citation) -> Text:

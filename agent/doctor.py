@@ -40,7 +40,7 @@ def examine(settings: Settings, *, online: bool) -> list[Finding]:
         )
     with bench.guard(settings):
         for name in dict.fromkeys([*map(settings.model_for, ROLES), *([] if settings.model else ["starter"])]):
-            findings.append(_checked(f"model {name}", partial(_model, bench, settings, name)))
+            findings.append(_checked(f"model {name}", partial(_model, bench, settings, str(name))))
         with offline():
             for encoder in (bench.embedder(settings), bench.entailer(settings), bench.reranker(settings)):
                 findings.append(_checked(encoder.repo, lambda encoder=encoder: encoder.pull() or "on disk"))
@@ -88,4 +88,7 @@ def _model(bench: Workbench, settings: Settings, name: str) -> str:
         model = bench.model(settings, name)
     import llama_cpp
 
-    return f"loads, with a context of {model.context:,} tokens, on the {'GPU' if llama_cpp.llama_supports_gpu_offload() else 'CPU'}"
+    return (
+        f"loads, with a context of {model.context:,} tokens, on the "
+        f"{'GPU' if llama_cpp.llama_supports_gpu_offload() else 'CPU'}"
+    )

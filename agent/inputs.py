@@ -12,7 +12,8 @@ from ..tools.patents.numbers import patent_id
 from ..tools.patents.store import PatentStore
 
 _LOOKS_LIKE_PATH = re.compile(
-    rf"(?:[~.]{{0,2}}[/\\]|[A-Za-z]:\\)\S.*|\S+\.[a-z]{{2,5}}|\S+/\S+|.{{1,80}}(?:{'|'.join(map(re.escape, SUFFIXES))})",
+    rf"(?:[~.]{{0,2}}[/\\]|[A-Za-z]:\\)\S.*|\S+\.[a-z]{{2,5}}|\S+/\S+|"
+    rf".{{1,80}}(?:{'|'.join(map(re.escape, SUFFIXES))})",
     re.I,
 )
 _DRAFTS = (".pdf", ".docx")

@@ -13,7 +13,8 @@ _SHIFT = 0.05  # a smaller move toward "different" is not worth a remark
 
 
 def comparisons(rows: Frame, against: str | None = None) -> Frame:
-    """Each cell against a reference, on the pairs that both scored: `against`, else the closest baseline, else the first."""
+    """Each cell against a reference, on the pairs that both scored: `against`, else the closest baseline,
+    else the first."""
     cells = {name: part for name, part in by_cell(scored(rows)) if name not in TRIVIAL}
     lines = []
     for name, part in cells.items():
@@ -64,7 +65,8 @@ def audit(rows: Frame, compared: Frame, planned: int) -> list[str]:
     if pairs["label"].nunique() == 1:
         label = pairs["label"].iloc[0]
         findings.append(
-            f"This data set has one class only: every pair is labelled {label}. A judge that always says {label} scores "
+            f"This data set has one class only: every pair is labelled {label}. "
+            f"A judge that always says {label} scores "
             "100%, so accuracy here measures a leaning, not skill. `tellapart pairs make` adds the missing class."
         )
     if twins := int((pairs["identical"] & (pairs["label"] == "different")).sum()):
@@ -73,7 +75,8 @@ def audit(rows: Frame, compared: Frame, planned: int) -> list[str]:
         )
     for line in compared[compared["only_a_shift"]].itertuples() if len(compared) else ():
         findings.append(
-            f"The gain of {line.cell} over {line.against} ({line.gain:+.2f}) is only a shift toward answering different "
+            f"The gain of {line.cell} over {line.against} ({line.gain:+.2f}) is only a shift toward "
+            f"answering different "
             f"({line.shift_to_different:+.2f}): nothing shows that it tells the classes apart any better."
         )
     accuracy = scored(rows).groupby("cell", sort=False)["right"].mean()

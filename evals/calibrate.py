@@ -1,6 +1,6 @@
 """`tellapart calibrate`: fit the checker, how far to trust a model, and the undecided band."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -105,13 +105,13 @@ def _some_groups(groups: Any, limit: int) -> list[int]:
     return sorted(range(len(groups)), key=lambda i: turn[groups[i]])[:limit]
 
 
-def _trust(name: str, model: Any, checker: Any, same: Any, groups: Sequence[str]) -> tuple[Trust, np.ndarray]:
-    joined, groups = checker.copy(), np.asarray(groups)  # pyright: ignore[reportAssignmentType]
+def _trust(name: str, model: Any, checker: Any, same: Any, groups: Any) -> tuple[Trust, np.ndarray]:
+    joined = checker.copy()
     for train, test in GroupKFold(min(FOLDS, len(set(groups)))).split(model, groups=groups):
         if 0 < same[train].sum() < len(train):
-            fold = fit_trust(name, model[train], checker[train], same[train], np.asarray(groups)[train])
+            fold = fit_trust(name, model[train], checker[train], same[train], groups[train])
             joined[test] += fold.weight * model[test] + fold.intercept
-    return fit_trust(name, model, checker, same, np.asarray(groups)), joined
+    return fit_trust(name, model, checker, same, groups), joined
 
 
 def _band(p_same: Any, same: Any) -> tuple[float, float]:

@@ -1,4 +1,7 @@
-"""Sweeps on Dask. No disk is shared, and only the coordinator touches the literature, so one rate limit holds for all."""
+"""Sweeps on Dask.
+
+No disk is shared, and only the coordinator touches the literature, so one rate limit holds for all.
+"""
 
 import logging
 import secrets

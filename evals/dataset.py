@@ -43,7 +43,8 @@ class Selection:
         clauses = [test for test, value in tests.items() if value]
         if self.cpc:
             clauses.append(
-                f"EXISTS (SELECT 1 FROM cpc WHERE cpc.id = patents.id AND ({' OR '.join(['instr(text, ?) = 1'] * len(self.cpc))}))"
+                f"EXISTS (SELECT 1 FROM cpc WHERE cpc.id = patents.id AND "
+                f"({' OR '.join(['instr(text, ?) = 1'] * len(self.cpc))}))"
             )
         return " AND ".join(clauses) or "1", [*filter(None, tests.values()), *self.cpc]
 

@@ -45,18 +45,28 @@ def estimate(pairs: Sequence[Pair], cells: Sequence[Cell], workers: int = 1) -> 
             seconds += slowdown * (prompt / _STARTER_RATES[0] + output / _STARTER_RATES[1]) / default_threads()
     if any(cell.settings.source and not cell.settings.offline for cell in cells):
         seconds += searches * 20 * 3  # ten papers, most of them asked for twice, 3 s apart
-    totals = [
+    calls, prompt, output = [
         round(len(pairs) * sum(cost[i] for key, cost in work.items() if key[0] not in ("checker", "index")))
         for i in range(3)
     ]
     assumptions = (
-        f"an empty cache; {default_threads()} cores, each reading {_STARTER_RATES[0]:g} and writing {_STARTER_RATES[1]:g} tokens "
-        f"a second with `starter`, and a tenth of that with other local models; a server that reads {_SERVER_RATES[0]:,g} and "
-        f"writes {_SERVER_RATES[1]:g} a second for each request; arXiv's rate limit. Expect to be out by a factor of two"
+        f"an empty cache; {default_threads()} cores, each reading {_STARTER_RATES[0]:g} and writing "
+        f"{_STARTER_RATES[1]:g} tokens "
+        f"a second with `starter`, and a tenth of that with other local models; "
+        f"a server that reads {_SERVER_RATES[0]:,g} and "
+        f"writes {_SERVER_RATES[1]:g} a second for each request; arXiv's rate limit. "
+        f"Expect to be out by a factor of two"
     )
     return Estimate(
-        len(pairs), len(cells), *totals, round(searches * len(pairs)), round(seconds * len(pairs)), assumptions
-    )  # pyright: ignore
+        len(pairs),
+        len(cells),
+        calls,
+        prompt,
+        output,
+        round(searches * len(pairs)),
+        round(seconds * len(pairs)),
+        assumptions,
+    )
 
 
 def _work(cell: Cell, size: float) -> dict[tuple, tuple[float, float, float]]:

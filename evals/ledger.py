@@ -46,7 +46,8 @@ class Ledger:
         record(self.runs, events)
         settled = result.status != "failed" and not result.degraded
         self.db.rows(
-            "INSERT INTO rows VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET settled = excluded.settled, attempts = attempts + 1",
+            "INSERT INTO rows VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET settled = "
+            "excluded.settled, attempts = attempts + 1",
             [pair, cell, result.run, settled],
         )
         return settled

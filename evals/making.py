@@ -22,7 +22,10 @@ _TRIES = 3
 
 
 def make_pairs(texts: Mapping[str, str], kinds: Sequence[str], settings: Settings) -> Iterator[dict[str, Any] | None]:
-    """A pair for each text and kind, or None where no try gave a text of the right shape. Nothing checks its meaning."""
+    """A pair for each text and kind, or None where no try gave a text of the right shape.
+
+    Nothing checks its meaning.
+    """
     for kind in (kind for kind in kinds if kind not in KINDS):
         raise InputError(f"There is no kind named {kind!r}. Choose among: {', '.join(KINDS)}.")
     bench = Workbench(settings.home)
@@ -34,7 +37,10 @@ def make_pairs(texts: Mapping[str, str], kinds: Sequence[str], settings: Setting
             with bench.guard(settings):
                 written = _write(run, kind, axis)
             a, b = (text, written) if run.seed(text, kind) % 2 else (written, text)
-            origin = f"{'b' if a == text else 'a'} is model-written, by {settings.model_for('answerer')}; the label is the model's intent"
+            origin = (
+                f"{'b' if a == text else 'a'} is model-written, by {settings.model_for('answerer')}; "
+                f"the label is the model's intent"
+            )
             pair = {"id": f"{name}-{kind}", "a": a, "b": b, "label": KINDS[kind][0], "kind": kind, "group": name}
             yield pair | {"axis": axis, "origin": origin} if written else None
 

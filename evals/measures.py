@@ -1,6 +1,6 @@
 """The measures of a sweep, from its rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -74,7 +74,7 @@ def balanced(right: Any, same: Any, weights: np.ndarray) -> np.ndarray:
     return sum(weighted_mean(np.where(side, right, np.nan), weights) for side in (same, ~same)) / 2  # pyright: ignore
 
 
-def _three(name: str, values: tuple[float, float, float]) -> dict[str, float]:
+def triple(name: str, values: Sequence[float]) -> dict[str, float]:
     return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
 
 
@@ -82,14 +82,15 @@ def headline(rows: Frame) -> Frame:
     lines = []
     for cell, every in by_cell(rows):
         part = scored(every)
-        line = {"cell": cell, "n": len(part), **_three("accuracy", share(part["right"], part["group"]))}
+        line = {"cell": cell, "n": len(part), **triple("accuracy", share(part["right"], part["group"]))}
         same, right, p = (part[name].to_numpy() for name in ("same", "right", "p_same"))
         for name, measure in (("balanced", partial(balanced, right, same)), ("auc", partial(weighted_auc, same, p))):
             found = (np.nan,) * 3
             if 0 < same.sum() < len(same):
                 spread = interval(measure(bootstrap_weights(part["group"])), part["group"].nunique())
+                spread = spread if spread[0] < spread[1] else (np.nan, np.nan)  # no variation is not certainty
                 found = (float(measure(np.ones((1, len(same)), np.float32))[0]), *spread)
-            line |= _three(name, found)
+            line |= triple(name, found)
         decided = part[part["verdict"] != "undecided"]
         lines.append(
             line
@@ -140,7 +141,7 @@ def papers_measures(rows: Frame) -> Frame:
     for cell, part in by_cell(voted):
         for vote, column in VOTES.items():
             right = part[column] == part["label"]
-            line = {"cell": cell, "vote": vote, **_three("accuracy", share(right, part["group"]))}
+            line = {"cell": cell, "vote": vote, **triple("accuracy", share(right, part["group"]))}
             for name, measure in (("confidence", "confidence"), ("consistency", "consistent")):
                 line |= {
                     f"{name}_right": part.loc[right, measure].mean(),
@@ -181,7 +182,7 @@ def breakdown(rows: Frame, by: str) -> Frame:
     kept = scored(rows)
     groups = kept[kept[by].fillna("") != ""].groupby(["cell", by], sort=False)
     return pd.DataFrame(
-        {"cell": cell, by: value, "n": len(part), **_three("accuracy", share(part["right"], part["group"]))}
+        {"cell": cell, by: value, "n": len(part), **triple("accuracy", share(part["right"], part["group"]))}
         for (cell, value), part in groups
     )
 

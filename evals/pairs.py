@@ -105,7 +105,7 @@ def load_pairs(
     table = Table(path, lambda names: all(_columns(names, mapped)[field] for field in ("a", "b", *mapped)), needs)
     kept: list[pd.DataFrame] = []
     sizes: Counter[str] = Counter()
-    cutoffs: dict[str, float] = {}
+    cutoffs: Any = {}
     random = np.random.default_rng(seed_from("sample", seed))
     for frame in _labelled(table, label, mapped):
         frame = frame.assign(stratum=frame["label"] + "/" + frame["kind"], draw=random.random(len(frame)))

@@ -74,7 +74,10 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
         "counts": measures.counts(real),
         **{f"by_{name}": measures.breakdown(rows, name) for name in ("kind", "cpc", "year")},
     }
-    title = f"{', '.join(names)}: {real['id'].nunique():,} pairs of {', '.join(dict.fromkeys(m['pairs'] for m in manifests))}"
+    title = (
+        f"{', '.join(names)}: {real['id'].nunique():,} pairs of "
+        f"{', '.join(dict.fromkeys(m['pairs'] for m in manifests))}"
+    )
     return Report(
         title, rows, {name: t for name, t in tables.items() if len(t)}, audit(rows, tables["comparisons"], planned)
     )

@@ -37,7 +37,7 @@ def interval(values: np.ndarray, groups: int | None = None) -> tuple[float, floa
         return np.nan, np.nan
     tail = ALPHA / 2
     if groups:
-        tail = stats.norm.cdf(-np.sqrt(groups / (groups - 1)) * stats.t.ppf(1 - tail, groups - 1))
+        tail = float(stats.norm.cdf(-np.sqrt(groups / (groups - 1)) * stats.t.ppf(1 - tail, groups - 1)))
     low, high = np.quantile(values, [tail, 1 - tail])
     return float(low), float(high)
 
@@ -70,7 +70,7 @@ def proportion_interval(hits: np.ndarray, groups: Any) -> tuple[float, float]:
 def paired_test(first: np.ndarray, second: np.ndarray, groups: Any) -> PairedTest:
     """Whether two cells differ in accuracy on the same pairs: McNemar's exact test, or a sign-flip test of groups."""
     gain = first.astype(float) - second.astype(float)
-    totals = pd.Series(gain).groupby(np.asarray(groups)).agg(["sum", "size"])
+    totals: Any = pd.Series(gain).groupby(np.asarray(groups)).agg(["sum", "size"])
     sums, sizes, count = totals["sum"].to_numpy(), totals["size"].to_numpy(), len(totals)
     if count == len(gain):
         from statsmodels.stats.contingency_tables import mcnemar

@@ -96,7 +96,8 @@ class _Coordinator:
                 self._progress(done, total, self._scores())
                 if hopeless >= _GIVE_UP_AFTER and done < total:
                     raise ModelError(
-                        f"{hopeless} pairs in a row failed, so the sweep stopped; the same command resumes it. {errors[0]}"
+                        f"{hopeless} pairs in a row failed, so the sweep stopped; "
+                        f"the same command resumes it. {errors[0]}"
                     )
 
     def _start(self, pair: Pair, cell: Cell) -> Started:

@@ -9,7 +9,8 @@ from .records import Passage, Question, Side
 
 _DEFINES = (
     r"(?:\s*\([^)]{1,60}\))?[\"”']?,?\s+(?:(?:is|are)\s+(?:[\w-]+\s+){0,3}?(?:name|term|word|jargon|shorthand)\s+for"
-    r"|(?:is|are) defined as|(?:is|are) short for|stands? for|means?|denotes?|refers? to|(?:is|are)(?=\s+(?:an?|the)\s))"
+    r"|(?:is|are) defined as|(?:is|are) short for|stands? for|means?|denotes?|refers? to|(?:is|"
+    r"are)(?=\s+(?:an?|the)\s))"
     r"\s+(?:(?:an?|the)\s+)?(?P<meaning>[^.;:]{3,300})"
 )
 _MEANING_WORDS = 30

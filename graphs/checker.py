@@ -30,8 +30,10 @@ class Checker:
         background = background or Background()
         texts: dict[Side, str] = {"a": a, "b": b}
         spans = {side: split_elements(texts[side]) for side in SIDES}
-        parts = {side: [background.explain(plain(texts[side][i:j])) for i, j in spans[side]] for side in SIDES}
-        wholes = {side: background.explain(plain(texts[side])) for side in SIDES}
+        parts: dict[Side, list[str]] = {
+            side: [background.explain(plain(texts[side][i:j])) for i, j in spans[side]] for side in SIDES
+        }
+        wholes: dict[Side, str] = {side: background.explain(plain(texts[side])) for side in SIDES}
         cosine, similarity = self._similarities(wholes, parts)
 
         elements: list[Element] = []

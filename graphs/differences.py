@@ -41,7 +41,9 @@ def find_gaps(texts: dict[Side, str], elements: Sequence[Element], limit: int) -
                 quotes: dict[Side, str | None] = {side: _around(own, mine), OTHER[side]: _around(other, theirs)}
                 gaps.append(Gap(quotes, {side: _words(own, mine), OTHER[side]: _words(other, theirs)}, covered))
         elif not covered:
-            paired = match and match["id"] not in used and element["similarity"] >= _COUNTERPART
+            paired = (
+                match and match["id"] not in used and match["entailment"] <= 0 and element["similarity"] >= _COUNTERPART
+            )
             used.update([match["id"]] if match and paired else [])
             quotes = {
                 side: _densest(own, texts[OTHER[side]]),

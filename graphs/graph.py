@@ -38,7 +38,7 @@ SUCCESSORS: dict[Node, tuple[str, ...]] = {
 }
 
 
-def wire(graph: StateGraph, run_of: Callable[[Any, Runtime], Run], end: str = END) -> None:
+def wire(graph: StateGraph, run_of: Callable[[Any, Any], Run], end: str = END) -> None:
     for node, successors in SUCCESSORS.items():
         graph.add_node(node.__name__, _recorded(node, run_of))
         targets = (*successors, *(["decide"] if node is not decide else []))
@@ -47,8 +47,8 @@ def wire(graph: StateGraph, run_of: Callable[[Any, Runtime], Run], end: str = EN
 
 @cache
 def compiled(checkpointer: Any = None) -> Any:
-    graph: Any = StateGraph(State, context_schema=Run)
-    wire(graph, lambda _, runtime: runtime.context)  # pyright: ignore[reportArgumentType]
+    graph: Any = StateGraph(State, context_schema=Run)  # pyright: ignore[reportArgumentType]
+    wire(graph, lambda _, runtime: runtime.context)
     graph.add_edge(START, "decide")
     return graph.compile(checkpointer=checkpointer, name="tellapart")
 
@@ -57,7 +57,7 @@ def _next(state: Any) -> str:
     return state["next"]
 
 
-def _recorded(node: Node, run_of: Callable[[Any, Runtime], Run]) -> Any:
+def _recorded(node: Node, run_of: Callable[[Any, Any], Run]) -> Any:
     def step(state: Any, runtime: Runtime) -> Update:
         run = run_of(state, runtime)
         run.begin(state, state["step"] + 1)

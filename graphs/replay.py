@@ -41,7 +41,10 @@ def fork(
     changes: Mapping[str, Any] | None = None,
     question: str | None = None,
 ) -> Started:
-    """The start of a replay. Edited evidence keeps the run's path and judges again; other settings take their own path."""
+    """The start of a replay.
+
+    Edited evidence keeps the run's path and judges again; other settings take their own path.
+    """
     (original,) = of_kind(events, Started)
     result = result_of(events)
     if result is None or result.status == "failed":
@@ -67,7 +70,7 @@ def fork(
         steers.append(Steer(kind="ask", target="", text=question, at=last))
     if edits or question:
         steers.append(Steer(kind="judge", target="", text="", at=last))
-    return Started(**started | {"steers": steers})
+    return Started.model_validate(started | {"steers": steers})
 
 
 def _changed(original: Started, machine: Settings, bench: Workbench, changes: Mapping[str, Any]) -> dict[str, Any]:

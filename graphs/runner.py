@@ -1,7 +1,5 @@
 """Driving a run through the graph: to its end, a node at a time, or on from a checkpoint."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from langgraph.types import Command
@@ -76,7 +74,7 @@ class Runner:
             self.run.store.put(self.run.id, [envelope(self.run.started)])
 
     def _first_state(self) -> State:
-        return initial_state(self.run.started.a, self.run.started.b) | {"warnings": list(self.run.started.notes)}
+        return {**initial_state(self.run.started.a, self.run.started.b), "warnings": list(self.run.started.notes)}
 
     def _input(self, query: str | None) -> Any:
         run = self.run

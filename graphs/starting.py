@@ -18,7 +18,8 @@ MAX_CHARACTERS = 200_000
 _RESERVE = 700  # tokens for the instructions and the reply
 FALLBACK = (
     "The default model (Qwen3-4B) cannot be had, so `starter` stands in. That small model has no skill as a judge: "
-    "the verdict rests on the checker, and questions and answers will be rough. Run `tellapart models pull` when online."
+    "the verdict rests on the checker, and questions and answers will be rough. "
+    "Run `tellapart models pull` when online."
 )
 
 

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 from servers import ArxivServer, ScholarServer, ScriptedModel
 from support import ROOT, program
-
 from tellapart.agent.cli import main
 from tellapart.agent.desk import Desk
 from tellapart.graphs.settings import Settings
@@ -35,7 +34,9 @@ arxiv, scholar, model = _serving(ArxivServer), _serving(ScholarServer), _serving
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, arxiv, scholar):
-    for name in [name for name in os.environ if name.startswith("TELLAPART_") and name[10:] not in ("MODELS", "THREADS")]:
+    for name in [
+        name for name in os.environ if name.startswith("TELLAPART_") and name[10:] not in ("MODELS", "THREADS")
+    ]:
         monkeypatch.delenv(name)
     variables = {"HOME": tmp_path / "home", "ARXIV_URL": arxiv.url, "SCHOLAR_URL": scholar.url, "SOURCE_INTERVAL": 0}
     for name, value in variables.items():

@@ -40,7 +40,9 @@ class Server:
             def do_GET(self):
                 url, raw = urlsplit(self.path), self.rfile.read(int(self.headers.get("content-length", 0)))
                 query = {name: values[0] for name, values in parse_qs(url.query).items()}
-                outer.seen.append(seen := Seen(url.path, query, self.headers, json.loads(raw) if "chat" in url.path else {}))
+                outer.seen.append(
+                    seen := Seen(url.path, query, self.headers, json.loads(raw) if "chat" in url.path else {})
+                )
                 answer = (outer.fault and outer.fault(seen)) or outer.respond(seen)
                 body = answer.body.encode() if isinstance(answer.body, str) else answer.body
                 with suppress(OSError):
@@ -106,9 +108,14 @@ def feed(papers, total=None, start=0):
 
 
 class ArxivServer(Server):
-    """It parses queries as arXiv does: fields, phrases, AND, OR, brackets and date ranges. Anything else is an error."""
+    """It parses queries as arXiv does: fields, phrases, AND, OR, brackets and date ranges.
 
-    _TOKEN = re.compile(r'\s*(?:(AND|OR|\(|\))|(all|ti|abs|cat):("[^"]+"|[\w.*-]+)|submittedDate:\[(\d{12}) TO (\d{12})\])')
+    Anything else is an error.
+    """
+
+    _TOKEN = re.compile(
+        r'\s*(?:(AND|OR|\(|\))|(all|ti|abs|cat):("[^"]+"|[\w.*-]+)|submittedDate:\[(\d{12}) TO (\d{12})\])'
+    )
 
     def __init__(self, papers=PAPERS):
         super().__init__()
@@ -129,7 +136,10 @@ class ArxivServer(Server):
             return Answer(feed(found[start : start + size], len(found), start))
         form, _, name = seen.path.strip("/").partition("/")
         for p in (p for p in self.papers if name.startswith(p["id"]) and p["form"] == form):
-            page = f'<html><article class="ltx_document"><h1>{p["title"]}</h1><p>{FILLER}</p><p>{p["body"]}</p></article></html>'
+            page = (
+                f'<html><article class="ltx_document"><h1>{p["title"]}</h1><p>{FILLER}</p><p>{p["body"]}</p>'
+                f"</article></html>"
+            )
             return Answer(page if form == "html" else self.pdf)
         return Answer(status=404)
 
@@ -139,13 +149,17 @@ class ArxivServer(Server):
             if not (token := self._TOKEN.match(query, at)):
                 raise SyntaxError(query)
             operator, name, value, low, high = token.groups()
-            text = " ".join(re.findall(r"\w+", (p["title"] if name == "ti" else f"{p['title']} {p['abstract']}").lower()))
+            text = " ".join(
+                re.findall(r"\w+", (p["title"] if name == "ti" else f"{p['title']} {p['abstract']}").lower())
+            )
             if operator:
                 expression.append(operator.lower())
             elif low:
                 expression.append(str(low <= p["published"].replace("-", "") + "0000" <= high))
             else:
-                expression.append(str(p["category"].startswith(value.rstrip("*")) if name == "cat" else value.strip('"') in text))
+                expression.append(
+                    str(p["category"].startswith(value.rstrip("*")) if name == "cat" else value.strip('"') in text)
+                )
             at = token.end()
         return bool(expression) and eval(" ".join(expression))  # only True, False, and, or and brackets
 
@@ -154,7 +168,8 @@ def scholar_page(*rows):
     """Rows are (title, link, snippet)."""
     blocks = "".join(
         f'<div class="gs_r gs_or gs_scl" data-cid="c{i}" data-rp="{i}"><div class="gs_ri">'
-        f'<h3 class="gs_rt"><a href="{link}">{title}</a></h3><div class="gs_a">A Author - Venue, 2020 - example.org</div>'
+        f'<h3 class="gs_rt"><a href="{link}">{title}</a></h3><div class="gs_a">A Author - Venue, '
+        f"2020 - example.org</div>"
         f'<div class="gs_rs">{snippet}</div><div class="gs_fl"></div></div></div>'
         for i, (title, link, snippet) in enumerate(rows)
     )
@@ -170,7 +185,10 @@ class ScholarServer(Server):
 
 def completion(content, **extra):
     usage, message = extra.pop("usage", None), {"role": "assistant", "content": content, **extra}
-    body = {"choices": [{"index": 0, "finish_reason": "stop", "message": message}], **({"usage": usage} if usage else {})}
+    body = {
+        "choices": [{"index": 0, "finish_reason": "stop", "message": message}],
+        **({"usage": usage} if usage else {}),
+    }
     return Answer(json.dumps(body), headers={"Content-Type": "application/json"})
 
 
@@ -179,7 +197,12 @@ class ScriptedModel(Server):
 
     def __init__(self):
         super().__init__()
-        self.plan, self.answer, self.vote, self.verdict_on_passages = [], "It is a one-way check valve [1].", None, "useful"
+        self.plan, self.answer, self.vote, self.verdict_on_passages = (
+            [],
+            "It is a one-way check valve [1].",
+            None,
+            "useful",
+        )
         self.name, self._decisions, self._lock = f"openai:scripted@{self.url}", 0, threading.Lock()
 
     def respond(self, seen):
@@ -192,7 +215,9 @@ class ScriptedModel(Server):
             return completion(f"What is a {term[1]}?")
         if "three surface-level" in last or "three deeper" in last:
             word, level = re.findall(r"\w+", last)[3], "deep" if "deeper" in last else "surface"
-            return completion("\n".join(f"{i}. What is the {level} florbic gate {i} of {word} {len(last)}?" for i in (1, 2, 3)))
+            return completion(
+                "\n".join(f"{i}. What is the {level} florbic gate {i} of {word} {len(last)}?" for i in (1, 2, 3))
+            )
         replies = {"Reword a question": "How does a florbic gate work?", "search query": "florbic gate"}
         replies |= {"kind of difference": "function", "Answer the": self.answer, "finished comparison": self.answer}
         for cue, reply in (replies | {"one letter": "b"}).items():

@@ -14,7 +14,9 @@ SHARED = ROOT.parent / "shared" / "data"
 NOTES = ROOT / "evals" / "data" / "notes"
 TELLAPART = str(Path(sys.executable).with_name("tellapart"))
 
-FLORBIC = "A drip line is fed by a solar pump. Water leaves the pump through a florbic gate before it reaches the emitters."
+FLORBIC = (
+    "A drip line is fed by a solar pump. Water leaves the pump through a florbic gate before it reaches the emitters."
+)
 VALVE = FLORBIC.replace("florbic gate", "one-way check valve")
 KETTLE = "A kettle has a spout and a lid. A coil in its base heats the water until it boils."
 
@@ -68,7 +70,10 @@ def make_pdf(*pages):
     for lines in pages:
         stream = "BT /F1 9 Tf 12 TL 40 800 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
         objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
-        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 900 842]/Resources<</Font<</F1 3 0 R>>>>/Contents {len(objects)} 0 R>>")
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 900 842]/Resources<</Font<</F1 3 0 R>>>>/Contents "
+            f"{len(objects)} 0 R>>"
+        )
     objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{' '.join(f'{5 + 2 * i} 0 R' for i in range(len(pages)))}]>>"
     body = "".join(f"{i} 0 obj\n{item}\nendobj\n" for i, item in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()

@@ -72,7 +72,7 @@ def _loader(name: str) -> Any:
 
 def _html(path: Path) -> tuple[str, str]:
     """A separator between all text nodes would cut sentences at every link, so only blocks get one."""
-    from bs4.builder import LXMLTreeBuilder
+    from bs4.builder._lxml import LXMLTreeBuilder
 
     class Blocks(LXMLTreeBuilder):
         def feed(self, markup: Any) -> None:

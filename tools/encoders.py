@@ -4,10 +4,13 @@ import json
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -45,9 +48,8 @@ class Encoder:
                 folder = fetch_folder(self.repo)
                 log.info("Loading %s ...", self.repo)
                 import torch
-                import transformers
 
-                transformers.logging.set_verbosity_error()
+                transformers = _transformers()
                 if self._threads:
                     torch.set_num_threads(self._threads)
                 try:
@@ -90,6 +92,20 @@ class Encoder:
                 output = read(model(**padded.to(model.device)), padded["attention_mask"]).cpu().numpy()
                 rows.update(zip((unique[i] for i in batch), output, strict=True))
             return np.stack([rows[item] for item in inputs])
+
+
+@cache
+def _transformers() -> Any:
+    """Its model classes import scikit-learn if they see it, for text generation alone.
+
+    That would add seconds to every start.
+    """
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    with patch.object(transformers.utils.import_utils, "_sklearn_available", False, create=True):
+        import_module("transformers.models.auto.modeling_auto")
+    return transformers
 
 
 def _accelerated(model: Any) -> Any:

@@ -47,7 +47,7 @@ def nearest_neighbours(
     nearest, similarity = np.empty(count, np.int64), np.empty(count, np.float32)
     for start in range(0, count, _BLOCK):
         rows = order[start : start + _BLOCK]
-        nearest[rows], similarity[rows] = _others(*index.search(_floats(vectors, rows), 2), rows)
+        nearest[rows], similarity[rows] = _others(index.search(_floats(vectors, rows), 2), rows)
         progress(start + len(rows))
     if len(lonely := np.flatnonzero(nearest < 0)):  # alone in every list that was probed
         nearest[lonely], similarity[lonely] = _exactly(vectors, lonely)
@@ -59,7 +59,7 @@ def _tune(index: Any, vectors: np.ndarray, rows: np.ndarray) -> float:
     _, truth = _exactly(vectors, rows)
     index.nprobe = 4
     while True:
-        hits = _others(*index.search(_floats(vectors, rows), 2), rows)[1] >= truth - 1e-5
+        hits = _others(index.search(_floats(vectors, rows), 2), rows)[1] >= truth - 1e-5
         if hits[:_CHECKED].mean() >= TARGET_RECALL or index.nprobe >= index.nlist:
             return float(hits[_CHECKED:].mean())
         index.nprobe = int(1.5 * index.nprobe)
@@ -71,11 +71,12 @@ def _exactly(vectors: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndar
         scores, found = lib.knn(queries, _floats(vectors, slice(start, start + _BLOCK)), 2, lib.METRIC_INNER_PRODUCT)
         best.add_result(scores, found + start)
     best.finalize()
-    return _others(best.D, best.I, rows)
+    return _others((best.D, best.I), rows)
 
 
-def _others(scores: np.ndarray, found: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _others(hits: tuple[np.ndarray, np.ndarray], rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Of each query's two hits, the one that is not itself."""
+    scores, found = hits
     pick = np.arange(len(rows)), (found[:, 0] == rows).astype(int)
     return found[pick], scores[pick]
 

@@ -147,7 +147,7 @@ class Table:
             is_array = file.read(4096).lstrip().startswith("[")
             file.seek(0)
             try:
-                items = json.loads(read_text(path)) if is_array else file
+                items: Any = json.loads(read_text(path)) if is_array else file
             except (ValueError, RecursionError) as error:
                 raise InputError(f"{self.path} is not valid JSON ({one_line(error, 80)}). Export it again.") from None
             for number, item in enumerate(items, 1):

@@ -54,6 +54,9 @@ def main() -> None:
         status = 130
     except OSError as error:
         status = _complain(f"{error}. Check the permissions and the free space there.", 1)
+    if status == 130:  # an orderly exit would wait for the threads that wait for a slow server
+        sys.stdout.flush()
+        os._exit(status)
     sys.exit(status if isinstance(status, int) else 0)
 
 

@@ -167,7 +167,8 @@ def study(
 @o.json_option
 @o.settings_options("model", "judge-model", "context", "prompts", "embedder", "threads", "offline", "set")
 def calibrate(files: tuple[str, ...], sample: int, out: Path | None, as_json: bool, settings: dict[str, Any]) -> None:
-    """Fit the checker, the trust in a --model, and the undecided band, on labelled pairs (default: the bundled ones)."""
+    """Fit the checker, the trust in a --model, and the undecided band, on labelled pairs (default: the
+    bundled ones)."""
     from ...evals import calibrate as fitting
     from ...evals.pairs import load_pairs, pairs_path
     from ...evals.report import records
@@ -257,8 +258,6 @@ def _required(out: Path | None) -> Path:
 
 
 def _run(plan: Any, out: Path, workers: int, scheduler: str | None) -> int:
-    import os
-
     from ...evals.sweep import run_sweep
 
     try:
@@ -266,7 +265,7 @@ def _run(plan: Any, out: Path, workers: int, scheduler: str | None) -> int:
             run_sweep(plan, out, workers=workers, scheduler=scheduler, progress=update)
     except KeyboardInterrupt:
         o.say("Stopped, with nothing lost. The same command resumes the sweep.", "yellow")
-        os._exit(130)  # threads that wait for a slow server would hold up an orderly exit
+        return 130
     return 0
 
 
@@ -279,7 +278,8 @@ def _show_estimate(plan: Any, workers: int, as_json: bool, found: Any = None) ->
     else:
         time = f"{found.seconds / 3600:,.1f} hours" if found.seconds > 5400 else f"{max(found.seconds / 60, 1):.0f} min"
         click.echo(
-            f"{found.pairs:,} pairs in {found.cells:,} cells: about {found.calls:,} model calls, {found.prompt_tokens:,} prompt "
+            f"{found.pairs:,} pairs in {found.cells:,} cells: about {found.calls:,} model calls, "
+            f"{found.prompt_tokens:,} prompt "
             f"tokens, {found.output_tokens:,} output tokens, {found.searches:,} searches and {time}."
         )
         o.say(f"This assumes {found.assumptions}.")

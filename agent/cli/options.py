@@ -72,7 +72,7 @@ RETRIEVAL = ("source", "before", "embedder", "chroma-url", "threads", "corpus", 
 
 def settings_options(*only: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Add the settings' flags, or some of them. The command gets those that were given as `settings`."""
-    options = {name: {"metavar": "VALUE", "help": text} for name, text in _VALUES.items()} | _SPECIAL
+    options: Any = {name: {"metavar": "VALUE", "help": text} for name, text in _VALUES.items()} | _SPECIAL
     names = [name for name in options if not only or name in only]
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:

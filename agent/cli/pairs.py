@@ -56,7 +56,8 @@ def stats(path: Path, as_json: bool) -> None:
 def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict[str, Any]) -> None:
     """Have a model write same and changed versions of patents, marked model-written. It resumes.
 
-    SOURCE is a set of pairs of different patents, whose sampled rows are kept. With none, the imported patents are used.
+    SOURCE is a set of pairs of different patents, whose sampled rows are kept. With none, the imported patents are
+    used.
     """
     import json
 
@@ -78,7 +79,8 @@ def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict
     write_text(out, "".join(json.dumps(row) + "\n" for row in rows))
     made = len(rows) - len(kept)
     click.echo(
-        f"Wrote {made:,} model-written pairs and {len(kept):,} of yours to {out}. {tried - made:,} had the wrong shape and were dropped."
+        f"Wrote {made:,} model-written pairs and {len(kept):,} of yours to {out}. "
+        f"{tried - made:,} had the wrong shape and were dropped."
     )
     o.say("A label is only what the model was asked for. Read a sample before you rely on them.", "yellow")
 
@@ -114,8 +116,10 @@ def _show_statistics(path: Path, as_json: bool) -> None:
     if as_json:
         return o.print_json(found)
     click.echo(
-        f"{found['pairs']:,} pairs from {found['patents']:,} patents, with {found['embedder']} (recall {found['recall']:.3f}).\n"
-        f"Excluded for an identical abstract: {found['identical_excluded']:,}. Near-duplicates: {found['near_duplicates']:,}. "
+        f"{found['pairs']:,} pairs from {found['patents']:,} patents, "
+        f"with {found['embedder']} (recall {found['recall']:.3f}).\n"
+        f"Excluded for an identical abstract: {found['identical_excluded']:,}. "
+        f"Near-duplicates: {found['near_duplicates']:,}. "
         f"Mirrors of another pair, never sampled: {found['mirrored']:,}.\n"
     )
     percent = {

@@ -36,7 +36,8 @@ def import_patents(files: tuple[Path, ...], columns: dict[str, str] | None, as_j
     if as_json:
         return o.print_json(vars(found))
     return click.echo(
-        f"Read {counted(found.records, 'record')}, {found.with_abstract:,} with an abstract and {found.with_claims:,} with claims. "
+        f"Read {counted(found.records, 'record')}, {found.with_abstract:,} with an abstract and "
+        f"{found.with_claims:,} with claims. "
         f"{found.new:,} new; the store holds {counted(found.total, 'patent')}."
     )
 
@@ -145,7 +146,10 @@ def screen(
     as_json: bool,
     settings: dict[str, Any],
 ) -> int:
-    """Rank an export's patents by how much of a draft each covers. Nothing outside is searched unless you name a --source."""
+    """Rank an export's patents by how much of a draft each covers.
+
+    Nothing outside is searched unless you name a --source.
+    """
     from collections import Counter
 
     from ...graphs.starting import checked_text
@@ -174,7 +178,10 @@ def screen(
     outcomes = Counter(row["outcome"] for row in rows)
     summary = f"{export.name}: {', '.join(f'{count:,} {outcome}' for outcome, count in outcomes.items())}."
     if out:
-        legend = "draft_covered is the share of the draft that the patent's text entails. In the differences, A is the draft."
+        legend = (
+            "draft_covered is the share of the draft that the patent's text entails. In the differences, "
+            "A is the draft."
+        )
         write_sheet(out, rows, [*about, summary, legend, NOTICE.replace("memo", "table")])
     if as_json:
         o.print_json({"counts": outcomes, "patents": rows})

@@ -158,7 +158,10 @@ def export_runs(names: tuple[str, ...], out: Path, full_text: bool, sweep: Path 
 @bundle.command("import")
 @click.argument("path", type=o.FILE)
 def import_runs(path: Path) -> None:
-    """Add a bundle's runs and cache entries to this home. Import only bundles that you trust: their replies are reused."""
+    """Add a bundle's runs and cache entries to this home.
+
+    Import only bundles that you trust: their replies are reused.
+    """
     from ...graphs.bundles import import_bundle
     from ...tools.text import counted
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from typing import Any
 
 from ...graphs.settings import Settings
@@ -45,7 +46,7 @@ def run_repl(given: dict[str, Any]) -> int:
         except (TellapartError, OSError) as error:
             out.print(text((f"Error: {error}", "red")))
             status = 0 if reader.interactive else 2
-    if session.is_warming_up:  # an interpreter that shuts down under torch's import aborts
+    if reader.interactive and threading.active_count() > 1:  # do not wait for a model to load or a server to reply
         sys.stdout.flush()
         os._exit(status)
     return 0 if reader.interactive else status or int(session.failed)

@@ -93,7 +93,8 @@ def _set_text(session: Session, side: str, value: str) -> None:
     session.set_texts(session.texts | {side: given})
     following = "Now /run, or /step." if len(session.texts) == 2 else f"Now set {'B' if side == 'a' else 'A'}."
     session.note(
-        f"{side.upper()} is set: {given.origin or clip(given.text, 50)} ({counted(len(given.text.split()), 'word')}). {following}"
+        f"{side.upper()} is set: {given.origin or clip(given.text, 50)} "
+        f"({counted(len(given.text.split()), 'word')}). {following}"
     )
 
 

@@ -39,7 +39,10 @@ class Session:
     def toolbar(self) -> str:
         s = self.settings
         texts = " ".join(f"{side.upper()} {'✓' if side in self.texts else '-'}" for side in "ab")
-        return f"{texts} · {s.strategy} · {s.model or 'default model'} · {'offline' if s.offline else ','.join(s.source) or 'no source'}"
+        return (
+            f"{texts} · {s.strategy} · {s.model or 'default model'} · "
+            f"{'offline' if s.offline else ','.join(s.source) or 'no source'}"
+        )
 
     def note(self, message: str, style: str = "dim") -> None:
         self.out.print(text((message, style)))

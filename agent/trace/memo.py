@@ -16,7 +16,10 @@ from ...tools.pages import render_page
 from ...tools.text import shorten, squeeze
 from .page import TEMPLATES
 
-NOTICE = "This memo is a screening aid made by software. It is not a legal opinion: have a patent professional read both documents."
+NOTICE = (
+    "This memo is a screening aid made by software. It is not a legal opinion: have a patent professional "
+    "read both documents."
+)
 _VERDICTS = {"same": "The same invention", "different": "Different inventions", "undecided": "Undecided"}
 _CHART = ("", "Element of A", "Closest in B", "Finding")
 
@@ -74,7 +77,10 @@ def compose(events: Sequence[ev.Event]) -> Memo:
     models = ", ".join(
         filter(None, [result.model, started.settings["checker"] if ev.of_kind(events, ev.Compared) else None])
     )
-    footer = f"{day} · run {started.run} · strategy {result.strategy} · models: {models or 'none'} · tellapart {started.version}"
+    footer = (
+        f"{day} · run {started.run} · strategy {result.strategy} · models: {models or 'none'} · tellapart "
+        f"{started.version}"
+    )
     return Memo(
         _VERDICTS[result.verdict], summary, _chart(started, events), {k: v for k, v in lists.items() if v}, footer
     )

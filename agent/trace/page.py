@@ -41,7 +41,7 @@ def trace_page(events: Sequence[ev.Event], influence: Sequence[Influence] | None
         cost=cost_line(result) if result else "",
         layout=lay_out(reasoning_graph(events)),
         box_width=WIDTH,
-        wrap=lambda text, lines: textwrap.wrap(text[:200], 23, max_lines=lines, placeholder="…"),
+        wrap=lambda text, lines: textwrap.wrap(text[:200], 20, max_lines=lines, placeholder="…"),
         web_link=lambda url: url if re.match(r"https?://", url or "") else None,
         texts={
             side: _marked(text, [d[f"{side.lower()}_quote"] for d in differences])

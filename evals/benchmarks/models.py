@@ -128,7 +128,11 @@ def checker(inputs: Inputs) -> Figures:
     for name in ("ours", "float32"):
         with empty_home(inputs.settings) as (settings, bench):
             fit = load_calibration(settings.home, settings.embedder, settings.checker)
-            reader = Checker(Embedder(settings.embedder, settings.threads), Entailer(settings.checker, settings.threads), Memo(bench.cache, "bench"))
+            reader = Checker(
+                Embedder(settings.embedder, settings.threads),
+                Entailer(settings.checker, settings.threads),
+                Memo(bench.cache, "bench"),
+            )
             for encoder in (reader.embedder, reader.entailer):
                 encoder.plain = name == "float32"
                 encoder.load()

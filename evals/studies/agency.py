@@ -7,9 +7,9 @@ import pandas as pd
 
 from ...graphs.events import Decided, of_kind
 from .. import plots
-from ..measures import Frame, by_cell, is_right, share
+from ..measures import Frame, by_cell, is_right, share, triple
 from ..statistics import holm
-from .arms import bounds, gain, triple
+from .arms import bounds, gain
 from .base import Findings, Setup, Study, needs_literature
 
 _CONTROLS = f"{__package__}.controls:"

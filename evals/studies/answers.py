@@ -13,8 +13,8 @@ from ...tools.errors import InputError
 from ...tools.literature.base import Paper
 from ...tools.patents.dates import read_date
 from .. import plots
-from ..measures import Frame, mean_with_interval
-from .arms import legend, plot_dots, spelled, triple
+from ..measures import Frame, mean_with_interval, triple
+from .arms import legend, plot_dots, spelled
 from .base import Findings, Setup, Study, needs_literature
 
 PERMUTATIONS = 1000
@@ -37,7 +37,7 @@ def _gather(setup: Setup) -> list[Any]:
         ]
         found = {paper["id"]: paper["date"] for event in of_kind(events, Searched) for paper in event.papers}
         dates |= {event.passage["paper"]: found[event.passage["paper"]] for event in of_kind(events, Assessed)}
-    answers = pd.DataFrame(lines).drop_duplicates(["arm", "question"])
+    answers: Frame = pd.DataFrame(lines).drop_duplicates(["arm", "question"])
     answers = answers[answers.groupby("question")["arm"].transform("size") == 2].sort_values(["arm", "question"])
     older = [Paper("", "", date=day).published_before(_cutoff(setup)) for day in dates.values() if day]
     return [answers, setup.embed(answers["answer"].tolist()), older]

@@ -7,14 +7,8 @@ import numpy as np
 import pandas as pd
 
 from .. import plots
-from ..measures import VOTES, Frame, mean_with_interval, share
+from ..measures import VOTES, Frame, mean_with_interval, share, triple
 from ..statistics import holm, paired_test
-
-LINES = {"weighted": "-", "majority": "--"}
-
-
-def triple(name: str, values: Sequence[float]) -> dict[str, float]:
-    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
 
 
 def bounds(table: Frame, name: str) -> Any:
@@ -27,7 +21,10 @@ def by_vote(rows: Frame) -> Frame:
 
 
 def measured(rows: Frame, keys: Sequence[str], *, split: bool = False) -> Frame:
-    """Accuracy for each vote and value of `keys`. With `split`, confidence and consistency when right and when wrong."""
+    """Accuracy for each vote and value of `keys`.
+
+    With `split`, confidence and consistency when right and when wrong.
+    """
     lines = []
     for values, part in by_vote(rows).groupby([*keys, "vote"], sort=False, dropna=False):
         line = dict(zip([*keys, "vote"], values, strict=True)) | {"n": len(part)}

@@ -6,8 +6,8 @@ import pandas as pd
 
 from ...graphs.calibration import pair_kind
 from .. import plots
-from ..measures import Frame, share
-from .arms import by_vote, legend, plot_dots, triple
+from ..measures import Frame, share, triple
+from .arms import by_vote, legend, plot_dots
 from .base import Findings, Setup, Study
 
 _SPLITS = {"axis": "true axis", "cpc": "CPC class", "texts": "kinds of text"}
@@ -19,14 +19,14 @@ def _gather(setup: Setup) -> list[Any]:
 
 def analyse(rows: Frame) -> Findings:
     votes = by_vote(rows.dropna(subset="paper_label"))
-    judges = pd.concat(
+    judges: Frame = pd.concat(
         [
             rows[rows["paper_label"].isna()].assign(judge=lambda f: f["strategy"]),
             votes.assign(judge=votes["strategy"] + ", " + votes["vote"]),
         ]
     )
     judges["cpc"] = judges["cpc"].str[:3]
-    accuracy = pd.DataFrame(
+    accuracy: Frame = pd.DataFrame(
         {
             "by": title,
             "value": value,

@@ -107,7 +107,10 @@ class Setup:
 
 @dataclass(frozen=True)
 class Study:
-    """`gather` may call models. `analyse` takes what it returns and calls nothing, so it can be tested on made-up data."""
+    """`gather` may call models.
+
+    `analyse` takes what it returns and calls nothing, so it can be tested on made-up data.
+    """
 
     name: str
     paper: str

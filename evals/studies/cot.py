@@ -9,8 +9,8 @@ import pandas as pd
 from ...graphs.events import Called, of_kind, result_of
 from ...tools.text import sentences
 from .. import plots
-from ..measures import Frame, mean_with_interval
-from .arms import bounds, by_vote, gain, legend, measured, plot_dots, triple
+from ..measures import Frame, mean_with_interval, triple
+from .arms import bounds, by_vote, gain, legend, measured, plot_dots
 from .base import Findings, Setup, Study
 
 _NUMBERED = re.compile(r"^\W{0,4}(?:step\s*)?\d{1,2}\s*[.):]", re.IGNORECASE | re.MULTILINE)

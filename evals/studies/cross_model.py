@@ -10,8 +10,8 @@ import pandas as pd
 from ...graphs.events import result_of
 from ...tools.errors import InputError
 from .. import plots
-from ..measures import Frame, mean_with_interval
-from .arms import by_vote, gain, legend, measured, plot_dots, spelled, triple
+from ..measures import Frame, mean_with_interval, triple
+from .arms import by_vote, gain, legend, measured, plot_dots, spelled
 from .base import Findings, Setup, Study, needs_literature, needs_perplexity
 
 MOST_OPEN_ENDED = 200  # questions for each questioner, as in the paper

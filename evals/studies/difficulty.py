@@ -9,8 +9,8 @@ from scipy import stats
 
 from ...tools.errors import InputError
 from .. import plots
-from ..measures import Frame, mean_with_interval
-from .arms import legend, plot_dots, triple
+from ..measures import Frame, mean_with_interval, triple
+from .arms import legend, plot_dots
 from .base import Findings, Setup, Study, needs_perplexity
 
 

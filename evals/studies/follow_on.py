@@ -7,9 +7,9 @@ import pandas as pd
 
 from ...tools.errors import InputError
 from .. import plots
-from ..measures import Frame, share
+from ..measures import Frame, share, triple
 from ..statistics import bootstrap_weights, interval, weighted_mean
-from .arms import by_vote, legend, plot_dots, triple
+from .arms import by_vote, legend, plot_dots
 from .base import Findings, Setup, Study
 
 _PER_BAND = 16

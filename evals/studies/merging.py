@@ -16,7 +16,8 @@ def _has_kinds(setup: Setup) -> None:
     kinds = {pair.kind for pair in setup.pairs.values()}
     if "neighbour" not in kinds or not kinds & {"rephrase", "rewrite"}:
         raise InputError(
-            "This study needs pairs of the kind neighbour, and rephrase or rewrite. `tellapart pairs make` writes those."
+            "This study needs pairs of the kind neighbour, and rephrase or rewrite. "
+            "`tellapart pairs make` writes those."
         )
 
 

@@ -15,8 +15,8 @@ from ...tools.llm.files import STARTERS
 from ...tools.llm.hidden import HiddenStates
 from ...tools.text import clean
 from .. import plots
-from ..measures import Frame, share
-from .arms import bounds, legend, triple
+from ..measures import Frame, share, triple
+from .arms import bounds, legend
 from .base import Findings, Setup, Study
 
 _FEWEST = 6
@@ -70,7 +70,7 @@ def analyse(pairs: Frame, models: dict[str, tuple[np.ndarray, np.ndarray]]) -> F
                 )
     if not lines:
         raise InputError(f"A probe needs at least {_FEWEST} pairs, of both labels and two groups. Give more.")
-    table = pd.DataFrame(lines)
+    table: Frame = pd.DataFrame(lines)
     parts = list(table.groupby(["target", "model"], sort=False))
     figure, axes = plots.panels(len(parts), columns=len(models), width=5)
     for axis, ((target, model), part) in zip(axes, parts, strict=True):

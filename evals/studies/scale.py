@@ -3,8 +3,8 @@
 import pandas as pd
 
 from .. import plots
-from ..measures import Frame, mean_with_interval, share
-from .arms import by_vote, legend, measured, plot_dots, spelled, triple
+from ..measures import Frame, mean_with_interval, share, triple
+from .arms import by_vote, legend, measured, plot_dots, spelled
 from .base import Findings, Study
 
 

@@ -21,7 +21,8 @@ def answer(state: State, run: Run) -> Update:
     for question in waiting:
         passages = accepted(state, question)
         text, citations, invented = verify(whole_sentences(replies[question["id"]]), passages, question["text"])
-        done: Question = question | {
+        done: Question = {
+            **question,
             "answer": text,
             "basis": "literature" if passages else "own",
             "citations": citations,
@@ -67,7 +68,7 @@ def _placebo(question: Question, state: State, run: Run) -> Question:
     used = [citation["paper"] for citation in question["citations"]] + [p["paper"] for p in accepted(state, question)]
     if not used:
         run.warn(f"No paper was found for {question['id']}, so it has no placebo.")
-        return question | {"answer": "", "basis": "placebo"}
+        return {**question, "answer": "", "basis": "placebo"}
     length = len((question["answer"] or "").split())
     excerpt = run.library.random_excerpt(state["papers"][used[0]], length, run.seed("placebo", question["text"]))
-    return question | {"answer": excerpt, "basis": "placebo", "citations": []}
+    return {**question, "answer": excerpt, "basis": "placebo", "citations": []}

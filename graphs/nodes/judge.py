@@ -53,18 +53,20 @@ def _with_checker(comparison: Comparison, state: State, run: Run) -> Judgment:
     """A model that was measured to add nothing is not asked. One never measured counts equally with the checker."""
     checker, trust = comparison["log_odds"], trust_in_judge(run)
     if not run.strategy.judging or (trust and trust.weight == 0 and not run.settings.judging):
-        log_odds, judgment = checker, _judgment(0.5, "undecided", "checker") | {"calibrated": True}
+        log_odds = checker
+        judgment: Judgment = {**_judgment(0.5, "undecided", "checker"), "calibrated": True}
     else:
         judgment = _model_alone(state, run)
         model = judgment["model_log_odds"] or 0.0
         if trust and judgment["method"] == "logodds":
             log_odds = checker + trust.weight * model + trust.intercept
-            judgment |= {"model_weight": trust.weight, "calibrated": True}
+            judgment = {**judgment, "model_weight": trust.weight, "calibrated": True}
         else:
             log_odds = (checker + model) / 2
             judgment["model_weight"] = 0.5
     p_same = round(sigmoid(log_odds), 4)
-    return judgment | {
+    return {
+        **judgment,
         "p_same": p_same,
         "verdict": run.calibration.verdict(p_same),
         "checker_log_odds": checker,
@@ -75,7 +77,8 @@ def _with_checker(comparison: Comparison, state: State, run: Run) -> Judgment:
 def _model_alone(state: State, run: Run) -> Judgment:
     if run.strategy.judging == "logodds" and (log_odds := judges_log_odds(state, run)) is not None:
         p_same = round(sigmoid(log_odds), 4)
-        return _judgment(p_same, run.calibration.verdict(p_same), "logodds") | {
+        return {
+            **_judgment(p_same, run.calibration.verdict(p_same), "logodds"),
             "model_log_odds": log_odds,
             "model_weight": 1.0,
         }
@@ -115,12 +118,14 @@ def _vote(state: State, run: Run) -> Judgment:
     replies = run.ask("judge", "vote", requests, usable=lambda replies: any(read_vote(r.text) for r in replies))
     if not (votes := [vote for reply in replies if (vote := read_vote(reply.text))]):
         raise ModelError(
-            f"None of the judge's {SAMPLES} replies held a label and a confidence (one was {shorten(replies[0].text, 12)!r})."
+            f"None of the judge's {SAMPLES} replies held a label and a confidence (one was "
+            f"{shorten(replies[0].text, 12)!r})."
             " Try another --judge-model."
         )
     counted = tally(votes, framing)
     smoothed = 0.05 + 0.9 * counted.p_same
-    return _judgment(counted.p_same, counted.verdict, "vote") | {
+    return {
+        **_judgment(counted.p_same, counted.verdict, "vote"),
         "model_log_odds": round(math.log(smoothed / (1 - smoothed)), 4),
         "model_weight": 1.0,
         "votes": votes,

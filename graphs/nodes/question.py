@@ -80,7 +80,7 @@ def _refined(old: Question, earlier: Sequence[Question], run: Run) -> list[Quest
     values = {"patent": run.texts[old["patent"]], "question": old["text"], "level": level}
     if not (text := _write("refine", values, old["term"], level, earlier, run)):
         return []
-    return [new_question(earlier, old["patent"], level, text, old["term"], old["element"]) | {"refines": old["id"]}]
+    return [{**new_question(earlier, old["patent"], level, text, old["term"], old["element"]), "refines": old["id"]}]
 
 
 def _write(
@@ -118,5 +118,5 @@ def _six_each(earlier: Sequence[Question], run: Run) -> list[Question]:
         if len(ordered) < run.settings.k:
             run.warn(f"The model wrote {len(ordered)} distinct questions on patent {side.upper()}, fewer than k.")
         for rank, (level, text) in enumerate(ordered):
-            added.append(new_question([*earlier, *added], side, level, text) | {"shown": rank < run.settings.k})
+            added.append({**new_question([*earlier, *added], side, level, text), "shown": rank < run.settings.k})
     return added

@@ -7,19 +7,22 @@ from ...tools.text import squeeze
 from ..choosing import weigh
 from ..events import Queried, Searched, Steered
 from ..library import merged, source_label
-from ..records import Question, Steer
+from ..records import Question, Side, Steer
 from ..run import Run
 from ..state import Search, State, Update, open_questions, replaced
 
 PAPERS = 10
-_KEYWORDS = 'root ::= {lead}phrase (", " phrase){{0,2}}\nphrase ::= word (" " word){{0,2}}\nword ::= [a-zA-Z] [a-zA-Z0-9-]{{1,20}}'
+_KEYWORDS = (
+    'root ::= {lead}phrase (", " phrase){{0,2}}\nphrase ::= word (" " word){{0,2}}\nword ::= [a-zA-Z] '
+    "[a-zA-Z0-9-]{{1,20}}"
+)
 
 
 def query(state: State, run: Run) -> Update:
     """The agent searches for one question. The paper's arms search once for each patent."""
     waiting = open_questions(state)
     if run.strategy.paper:
-        side = next(question["patent"] for question in waiting if not question["queries"])
+        side: Side = next(question["patent"] for question in waiting if not question["queries"])
         questions = [question for question in waiting if question["patent"] == side]
         request = run.sampled("query-patent", {"patent": run.texts[side]}, 24, grammar=_KEYWORDS.format(lead=""))
     else:
@@ -38,7 +41,10 @@ def query(state: State, run: Run) -> Update:
 
 
 def approve(state: State, run: Run) -> Update:
-    """Runs again from its first line after an interrupt, so it does nothing before one. An empty reply sends nothing."""
+    """Runs again from its first line after an interrupt, so it does nothing before one.
+
+    An empty reply sends nothing.
+    """
     pending = state["search"]
     assert pending is not None
     steer = next((s for s in run.started.steers if s["kind"] == "query" and s["at"] == state["step"]), None)

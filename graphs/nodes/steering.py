@@ -41,7 +41,7 @@ def _apply(steer: Steer, state: State, run: Run) -> bool:
         state["questions"].append(question := _users_question(steer["text"], state, run))
         run.emit(Asked(question=question))
         can_search = run.library.local or run.settings.source
-        state["queue"] += ["search", "answer"] if can_search and not run.strategy.paper else ["answer"]
+        state["queue"].extend(("search", "answer") if can_search and not run.strategy.paper else ("answer",))
         return True
     if kind == "reject":
         return _reject(target, state, run)

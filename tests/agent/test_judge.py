@@ -12,7 +12,6 @@ import openpyxl
 import pytest
 from servers import Answer
 from support import FLORBIC, KETTLE, NOTES, VALVE, free_port, make_pdf, spawn, wait_for
-
 from tellapart.agent import Agent, InputError
 from tellapart.graphs.settings import Settings
 from tellapart.tools.llm import files
@@ -113,18 +112,32 @@ def test_a_pdf_draft_searches_nothing_outside_unless_a_source_is_named(cli, mode
 
 
 def test_many_pairs_keep_their_columns_resume_and_never_become_formulas(cli, model):
-    rows = [["Ref", "B", "A", "verdict"], ["=1+1", VALVE, FLORBIC, "mine"], ["007", "", KETTLE, ""], ["@x", KETTLE, VALVE, ""]]
+    rows = [
+        ["Ref", "B", "A", "verdict"],
+        ["=1+1", VALVE, FLORBIC, "mine"],
+        ["007", "", KETTLE, ""],
+        ["@x", KETTLE, VALVE, ""],
+    ]
     with Path("pairs.csv").open("w", encoding="utf-16", newline="") as file:
         csv.writer(file, delimiter=";").writerows([["My pairs"], *rows])
     command = ("judge", "--pairs", "pairs.csv", "--model", model.name, "--strategy", "baseline")
     ran = cli(*command, "--out", "out.xlsx", "--json", status=2)
-    assert [(line["id"], line["status"]) for line in map(json.loads, ran.out.splitlines())] == [("1", "done"), ("2", "failed"), ("3", "done")]
+    assert [(line["id"], line["status"]) for line in map(json.loads, ran.out.splitlines())] == [
+        ("1", "done"),
+        ("2", "failed"),
+        ("3", "done"),
+    ]
     assert "Row 4: Text B is empty" in ran.err
     sheet = openpyxl.load_workbook("out.xlsx").active
     assert [[cell or "" for cell in line[:4]] for line in sheet.values] == rows
     assert ([cell.value for cell in sheet[1]][4:6], sheet["A2"].data_type) == (["tellapart_verdict", "p_same"], "s")
     cli(*command, "--out", "out.csv", status=2)
-    assert [line[0] for line in csv.reader(Path("out.csv").open(encoding="utf-8-sig"))] == ["Ref", "'=1+1", "007", "'@x"]
+    assert [line[0] for line in csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines(True))] == [
+        "Ref",
+        "'=1+1",
+        "007",
+        "'@x",
+    ]
     assert (len(model.seen), len(cli("runs", "--json").json)) == (6, 2)
     assert "overwritten" in cli(*command, "--out", "pairs.csv", status=2).err
 
@@ -133,7 +146,9 @@ def test_four_processes_on_one_home_all_finish(cli, model):
     options = ("--model", model.name, "--strategy", "science", "--k", "1", "--corpus", NOTES, "--json")
     processes = [spawn("judge", f"{FLORBIC} Size {i}.", VALVE, *options) for i in range(4)]
     results = [json.loads(process.communicate()[0]) for process in processes]
-    assert [(r["status"], r["degraded"], r["questions"][0]["basis"]) for r in results] == [("done", False, "literature")] * 4
+    assert [(r["status"], r["degraded"], r["questions"][0]["basis"]) for r in results] == [
+        ("done", False, "literature")
+    ] * 4
     assert {run["run"] for run in cli("runs", "--json").json} == {result["run"] for result in results}
 
 
@@ -151,12 +166,17 @@ def test_the_api_judges_streams_and_resumes(model):
 
 def test_help_imports_nothing_heavy():
     code = "import sys, tellapart.agent.cli; print(*sys.modules)"
-    loaded = set(subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split())
+    loaded = set(
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    )
     assert "click" in loaded
     assert not loaded & {"numpy", "pydantic", "rich", "langgraph", "torch"}
 
 
 def test_doctor_names_what_is_wrong(cli, model):
-    assert {finding["state"] for finding in cli("doctor", "--model", model.name, "--online", "--json").json} <= {"ok", "note"}
+    assert {finding["state"] for finding in cli("doctor", "--model", model.name, "--online", "--json").json} <= {
+        "ok",
+        "note",
+    }
     Path("damaged.gguf").write_bytes(b"junk")
     assert "models pull" in " ".join(cli("doctor", "--model", "damaged.gguf", status=1).out.split())

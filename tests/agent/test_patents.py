@@ -10,7 +10,6 @@ import openpyxl
 import pandas as pd
 import pytest
 from support import KETTLE, make_pdf, shared
-
 from tellapart.agent.inputs import resolve
 from tellapart.evals.pairs import BUNDLED, load_pairs
 from tellapart.tools.patents import similar
@@ -21,7 +20,12 @@ EXAMPLES = load_pairs(BUNDLED["examples"])
 TEXTS = list(dict.fromkeys(text for pair in EXAMPLES if pair.kind == "neighbour" for text in (pair.a, pair.b)))
 APPLICATION = [
     *("KETTLE", "BACKGROUND OF THE INVENTION", "[0001] Water boils slowly, as one", "claims: in every kitchen."),
-    *("What is claimed is:", "1. A kettle comprising: a spout; and a coil rated at", "2.5 kW.", "2. The kettle of claim 1, with a lid."),
+    *(
+        "What is claimed is:",
+        "1. A kettle comprising: a spout; and a coil rated at",
+        "2.5 kW.",
+        "2. The kettle of claim 1, with a lid.",
+    ),
     *("3. A method of boiling water, comprising: heating a coil.", "ABSTRACT", KETTLE),
 ]
 
@@ -34,8 +38,13 @@ def write_csv(name, rows, **options):
 
 @pytest.fixture
 def export():
-    rows = [[f"US {9_000_000 + i:,} B2", f"Title {i}", text, f"{2015 + i % 5}-03-03", f"Firm {i % 3}", "G06F 3/01"] for i, text in enumerate(TEXTS)]
-    return write_csv("export.csv", [["Publication Number", "Title", "Abstract", "Publication Date", "Applicants", "CPC"], *rows])
+    rows = [
+        [f"US {9_000_000 + i:,} B2", f"Title {i}", text, f"{2015 + i % 5}-03-03", f"Firm {i % 3}", "G06F 3/01"]
+        for i, text in enumerate(TEXTS)
+    ]
+    return write_csv(
+        "export.csv", [["Publication Number", "Title", "Abstract", "Publication Date", "Applicants", "CPC"], *rows]
+    )
 
 
 def test_every_real_export_gives_its_expected_counts(cli, monkeypatch, tmp_path):
@@ -43,7 +52,9 @@ def test_every_real_export_gives_its_expected_counts(cli, monkeypatch, tmp_path)
     for name, expected in json.loads((folder / "expected.json").read_text()).items():
         monkeypatch.setenv("TELLAPART_HOME", str(tmp_path / name))
         found = cli("patents", "import", folder / name, "--json").json
-        assert [found[key] for key in ("records", "with_abstract", "total")] == [expected[key] for key in ("records", "with_abstract", "distinct_ids")], name
+        assert [found[key] for key in ("records", "with_abstract", "total")] == [
+            expected[key] for key in ("records", "with_abstract", "distinct_ids")
+        ], name
         assert found["skipped"] == []
         title = cli("patents", "show", expected["first_id"], "--json").json["title"]
         assert (title or "").replace('"', "") == (expected["first_title"] or "").replace('"', ""), name
@@ -52,8 +63,14 @@ def test_every_real_export_gives_its_expected_counts(cli, monkeypatch, tmp_path)
 @pytest.mark.parametrize(
     ("spellings", "expected"),
     [
-        (["US 9,833,479 B2", "US-9833479-B2", "09833479", "us9833479", "U.S. Pat. No. 9,833,479", "9833479.0"], "US9833479"),
-        (["US 2015/0112182 A1", "US-2015112182-A1", "https://patents.google.com/patent/US20150112182A1/en"], "US20150112182"),
+        (
+            ["US 9,833,479 B2", "US-9833479-B2", "09833479", "us9833479", "U.S. Pat. No. 9,833,479", "9833479.0"],
+            "US9833479",
+        ),
+        (
+            ["US 2015/0112182 A1", "US-2015112182-A1", "https://patents.google.com/patent/US20150112182A1/en"],
+            "US20150112182",
+        ),
         (["EP2525365A1", "EP 2 525 365 B1"], "EP2525365"),
         (["RE45,678", "US RE45678 E"], "USRE45678"),
         (["D0712345", "USD712345S"], "USD712345"),
@@ -65,9 +82,24 @@ def test_spellings_of_one_patent_agree(spellings, expected):
 
 
 def test_dates_are_read_as_they_are_spelled():
-    spellings = ["2017-12-05", "20171205", "2017/12/5 00:00", "12/5/2017", "5 Dec 2017", "December 5th, 2017", "05-Dec-17", "43074"]
+    spellings = [
+        "2017-12-05",
+        "20171205",
+        "2017/12/5 00:00",
+        "12/5/2017",
+        "5 Dec 2017",
+        "December 5th, 2017",
+        "05-Dec-17",
+        "43074",
+    ]
     assert {read_date(spelling) for spelling in spellings} == {"2017-12-05"}
-    columns = (["03/04/2019", "25/04/2019"], ["03/04/2019", "04/25/2019"], ["03.04.2019"], ["05/12/2017"], ["03/04/2019"])
+    columns = (
+        ["03/04/2019", "25/04/2019"],
+        ["03/04/2019", "04/25/2019"],
+        ["03.04.2019"],
+        ["05/12/2017"],
+        ["03/04/2019"],
+    )
     assert [day_first(column) for column in columns] == [True, False, True, True, None]
 
 
@@ -75,7 +107,11 @@ def test_zipped_patentsview_tables_merge_by_patent(cli):
     tables = {
         "g_patent": [["patent_id", "patent_date", "patent_title"], ["10000001", "2018-06-19", "Kettle"]],
         "g_patent_abstract": [["patent_id", "patent_abstract"], ["10000001", KETTLE]],
-        "g_claims_2018": [["patent_id", "claim_sequence", "claim_text", "dependent"], ["10000001", 1, "2. The kettle of claim 1.", "claim 1"], ["10000001", 0, "1. A kettle with a coil.", ""]],
+        "g_claims_2018": [
+            ["patent_id", "claim_sequence", "claim_text", "dependent"],
+            ["10000001", 1, "2. The kettle of claim 1.", "claim 1"],
+            ["10000001", 0, "1. A kettle with a coil.", ""],
+        ],
     }
     for name, rows in tables.items():
         with zipfile.ZipFile(f"{name}.tsv.zip", "w") as archive:
@@ -84,13 +120,19 @@ def test_zipped_patentsview_tables_merge_by_patent(cli):
     assert cli("patents", "import", *(f"{name}.tsv.zip" for name in tables), "--json").json["total"] == 1
     shown = cli("patents", "show", "US10000001B2", "--json").json
     assert (shown["title"], shown["abstract"], shown["claims"][0]) == ("Kettle", KETTLE, "1. A kettle with a coil.")
-    assert "first independent claim" in cli("judge", "10000001", "10000001", "--text", "claims", "--strategy", "checker").err
+    assert (
+        "first independent claim"
+        in cli("judge", "10000001", "10000001", "--text", "claims", "--strategy", "checker").err
+    )
     assert "g_detail_desc_text" in cli("judge", "10000001", KETTLE, "--text", "description", status=2).err
 
 
 @pytest.mark.parametrize("writer", ["to_excel", "to_parquet", "to_json"])
 def test_any_table_imports_with_its_columns_mapped(cli, writer):
-    frame, name = pd.DataFrame({"Ref": [9833479], "Summary": ["Café kettle"]}), f"t.{writer[3:].replace('excel', 'xlsx')}"
+    frame, name = (
+        pd.DataFrame({"Ref": [9833479], "Summary": ["Café kettle"]}),
+        f"t.{writer[3:].replace('excel', 'xlsx')}",
+    )
     getattr(frame, writer)(name, **({"orient": "records", "lines": True} if writer == "to_json" else {}))
     assert "--column id=NAME" in cli("patents", "import", name, status=2).err
     cli("patents", "import", name, "--column", "id=ref", "--column", "abstract=Summary")
@@ -98,15 +140,23 @@ def test_any_table_imports_with_its_columns_mapped(cli, writer):
 
 
 def test_a_bad_row_costs_only_that_row(cli):
-    Path("t.csv").write_text('id,abstract\n9000001,fine\nnonsense,x\n9000002,"never closed\n9000003,a,b\n\n9000004,"two\nlines"\n')
+    Path("t.csv").write_text(
+        'id,abstract\n9000001,fine\nnonsense,x\n9000002,"never closed\n9000003,a,b\n\n9000004,"two\nlines"\n'
+    )
     found = cli("patents", "import", "t.csv", "--json").json
     assert (found["records"], sorted(problem.split()[2] for problem in found["skipped"])) == (2, ["3", "4", "5"])
 
 
 def test_entities_and_archives_are_limited(cli):
     Path("secret.txt").write_text("SECRET")
-    document = "<publication-reference><document-id><doc-number>9000001</doc-number></document-id></publication-reference><abstract>a &x; b</abstract>"
-    Path("t.xml").write_text(f'<?xml version="1.0"?><!DOCTYPE r [<!ENTITY x SYSTEM "secret.txt">]><us-patent-grant>{document}</us-patent-grant>')
+    document = (
+        "<publication-reference><document-id><doc-number>9000001</doc-number></document-id>"
+        "</publication-reference><abstract>a &x; b</abstract>"
+    )
+    Path("t.xml").write_text(
+        f'<?xml version="1.0"?><!DOCTYPE r [<!ENTITY x SYSTEM "secret.txt">]><us-patent-grant>'
+        f"{document}</us-patent-grant>"
+    )
     cli("patents", "import", "t.xml")
     assert cli("patents", "show", "9000001", "--json").json["abstract"] == "a b"
     with zipfile.ZipFile("t.zip", "w", zipfile.ZIP_DEFLATED) as archive:
@@ -124,7 +174,10 @@ def test_the_parts_of_a_whole_application_are_found(name, home):
     Path("draft.pdf").write_bytes(make_pdf(APPLICATION[:6], APPLICATION[6:]))
     assert resolve(name, home).text == KETTLE
     claim = resolve(name, home, "claims")
-    assert (claim.text, "independent claims: 1, 3" in claim.origin) == ("1. A kettle comprising: a spout; and a coil rated at 2.5 kW.", True)
+    assert (claim.text, "independent claims: 1, 3" in claim.origin) == (
+        "1. A kettle comprising: a spout; and a coil rated at 2.5 kW.",
+        True,
+    )
     assert resolve(name, home, "claims", 3).text.startswith("3. A method")
     assert resolve(name, home, "description").text == "Water boils slowly, as one claims: in every kitchen."
 
@@ -135,7 +188,12 @@ def test_similar_groups_a_family(cli, export, monkeypatch, embed_all_up_to):
     write_csv("more.csv", [["id", "abstract"], ["9100001", TEXTS[0]], ["9100002", TEXTS[0] + " It works."]])
     cli("patents", "import", export, "more.csv")
     first, second, *_ = cli("patents", "similar", "9100001", "--json").json["patents"]
-    assert (first["id"], first["family"], first["same_text"], second["id"]) == ("US9000000", ["US9100002"], True, "US9000001")
+    assert (first["id"], first["family"], first["same_text"], second["id"]) == (
+        "US9000000",
+        ["US9100002"],
+        True,
+        "US9000001",
+    )
 
 
 def test_screen_accounts_for_every_row_and_searches_nothing_outside(cli, export, model, arxiv):
@@ -145,7 +203,13 @@ def test_screen_accounts_for_every_row_and_searches_nothing_outside(cli, export,
     draft, original = (rewrite.b, rewrite.a) if rewrite.a in TEXTS else (rewrite.a, rewrite.b)
     options = ("--model", model.name, "--strategy", "research", "--shortlist", "3", "--before", "2019", "--json")
     found = cli("screen", draft, "--against", export, "--out", "out.xlsx", *options).json
-    assert found["counts"] == {"judged": 3, "not shortlisted": 13, "not before the date": 4, "without text": 1, "unreadable row": 1}
+    assert found["counts"] == {
+        "judged": 3,
+        "not shortlisted": 13,
+        "not before the date": 4,
+        "without text": 1,
+        "unreadable row": 1,
+    }
     assert found["patents"][0]["patent"] == f"US{9_000_000 + TEXTS.index(original)}"
     assert arxiv.seen == []
     book = openpyxl.load_workbook("out.xlsx")
@@ -164,7 +228,15 @@ def test_screen_gives_only_the_unclear_to_the_agent(cli, export, model, home):
 
 
 def test_pairs_are_built_as_the_paper_builds_them(cli, export):
-    write_csv("more.csv", [["id", "abstract", "date"], ["9100001", TEXTS[0].upper(), "2020-01-07"], ["9100002", TEXTS[2] + " It works.", "2020-01-07"], ["5000000", KETTLE, "1991-03-19"]])
+    write_csv(
+        "more.csv",
+        [
+            ["id", "abstract", "date"],
+            ["9100001", TEXTS[0].upper(), "2020-01-07"],
+            ["9100002", TEXTS[2] + " It works.", "2020-01-07"],
+            ["5000000", KETTLE, "1991-03-19"],
+        ],
+    )
     cli("patents", "import", export, "more.csv")
     found = cli("pairs", "build", "--since", "2015", "--out", "pairs.parquet", "--json").json
     assert (found["patents"], found["identical_excluded"], found["pairs"], found["near_duplicates"]) == (22, 1, 21, 2)
@@ -183,6 +255,11 @@ def test_pairs_make_marks_its_texts_and_drops_the_misshapen(cli, model):
     model.fault = lambda _: completion(KETTLE.replace("coil", "heater"))
     cli("pairs", "make", "theirs.csv", "--model", model.name, "--out", "made.jsonl")
     rows = [json.loads(line) for line in Path("made.jsonl").read_text().splitlines()]
-    assert [(row["kind"], row["label"]) for row in rows] == [("", "different"), ("rephrase", "same"), ("synonyms", "same"), ("changed", "different")]
+    assert [(row["kind"], row["label"]) for row in rows] == [
+        ("", "different"),
+        ("rephrase", "same"),
+        ("synonyms", "same"),
+        ("changed", "different"),
+    ]
     assert all("model-written" in row["origin"] for row in rows[1:])
     assert len({pair.group for pair in load_pairs(Path("made.jsonl"))}) == 1

@@ -13,8 +13,16 @@ from support import FLORBIC, KETTLE, TELLAPART, VALVE, wait_for
 
 class Terminal:
     def __init__(self, *arguments, columns=100, **variables):
-        environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1", "COLUMNS": str(columns), **variables}
-        self.child = pexpect.spawn(TELLAPART, list(arguments), env=environment, encoding="utf-8", timeout=180, dimensions=(40, columns))
+        environment = {
+            **os.environ,
+            "TERM": "xterm",
+            "PROMPT_TOOLKIT_NO_CPR": "1",
+            "COLUMNS": str(columns),
+            **variables,
+        }
+        self.child = pexpect.spawn(
+            TELLAPART, list(arguments), env=environment, encoding="utf-8", timeout=90, dimensions=(40, columns)
+        )
         self.child.logfile_read = self.log = io.StringIO()
         self.child.expect("tellapart>")
 
@@ -33,7 +41,9 @@ class Terminal:
 def test_a_real_run_is_steered_left_and_picked_up_again(arxiv, home):
     first = Terminal("--model", "starter", "--strategy", "research")
     assert "/example" in first.log.getvalue()
-    first.do("/exam\t", "model-written")
+    first.child.send("/exam")
+    first.child.expect("Set a bundled pair")  # the menu of completions
+    first.do("\t", "model-written")
     first.do("/approve on", "is now on")
     first.do("/step", "decide", "Next: compare")
     first.do("/run", "question", "Send")
@@ -93,7 +103,13 @@ def test_piped_lines_are_a_script(script, tmp_path):
         *("/trace page.html", "/memo memo.docx", "/runs florbic", "/help"),
     )
     assert out.count("Verdict") == 4
-    for expected in ("q2 What is an emitter?", "rejected p1", "it moved p_same by", "strategy research checker", "parted here"):
+    for expected in (
+        "q2 What is an emitter?",
+        "rejected p1",
+        "it moved p_same by",
+        "strategy research checker",
+        "parted here",
+    ):
         assert expected in out
     assert (tmp_path / "page.html").exists()
 

@@ -12,7 +12,9 @@ HOSTILE = '</script><script>alert(1)</script><img src="http://127.0.0.1:9/x" one
 
 @pytest.fixture
 def scripted_run(cli, model):
-    return cli("judge", f"{FLORBIC} {HOSTILE}", VALVE, "--model", model.name, "--strategy", "research", "--json").json["run"]
+    return cli("judge", f"{FLORBIC} {HOSTILE}", VALVE, "--model", model.name, "--strategy", "research", "--json").json[
+        "run"
+    ]
 
 
 def test_runs_are_listed_and_searched(cli, scripted_run):
@@ -29,7 +31,16 @@ def test_a_trace_is_drawn_and_exported(cli, scripted_run):
     assert "[bold]" in drawn
     assert "accepted p1" in drawn
     exported = cli("trace", "last", "--json").json
-    assert {node["kind"] for node in exported["nodes"]} == {"patent", "element", "question", "query", "paper", "passage", "answer", "verdict"}
+    assert {node["kind"] for node in exported["nodes"]} == {
+        "patent",
+        "element",
+        "question",
+        "query",
+        "paper",
+        "passage",
+        "answer",
+        "verdict",
+    }
     assert exported["events"][-1]["result"] == exported["result"]
     for line in cli("trace", "last", "--mermaid").out.splitlines()[2:]:
         assert re.fullmatch(r'  n\d+(\["[^"<>\[\]]*"\](:::muted)?| -(\.-|-)> n\d+)', line)
@@ -45,7 +56,18 @@ def test_two_runs_show_where_they_parted(cli, scripted_run):
 
 
 def test_the_page_of_a_real_run_works_in_a_browser(cli, browse, tmp_path):
-    cli("judge", f"{FLORBIC} {HOSTILE}", f"{VALVE} {HOSTILE}", "--model", "starter", "--strategy", "research", "--offline", "--corpus", NOTES)
+    cli(
+        "judge",
+        f"{FLORBIC} {HOSTILE}",
+        f"{VALVE} {HOSTILE}",
+        "--model",
+        "starter",
+        "--strategy",
+        "research",
+        "--offline",
+        "--corpus",
+        NOTES,
+    )
     cli("trace", "last", "--influence", "--html", "page.html")
     page = browse(tmp_path / "page.html", color_scheme="dark")
     assert HOSTILE in page.inner_text(".texts")
@@ -55,14 +77,16 @@ def test_the_page_of_a_real_run_works_in_a_browser(cli, browse, tmp_path):
     page.click("#details summary")
     assert 'Ask what "florbic gate" means.' in page.inner_text("#details")
     assert "tokens" in page.inner_text("#details")
-    page.keyboard.press("ArrowRight")
+    page.press('.node[data-id="q1"]', "ArrowRight")
     assert page.inner_text("#details h3") == "Query"
     page.click('.node[data-id="verdict"]')
     assert re.search(r"judge \d+%", page.inner_text("#details"))
     dark = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.click("#theme")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != dark
-    assert "How p_same moved" in " ".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf()))
+    assert "How p_same moved" in " ".join(
+        sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf())
+    )
 
 
 def test_no_two_nodes_overlap(cli, model):
@@ -83,6 +107,8 @@ def test_a_memo_fits_a_page_and_says_what_it_is(cli, scripted_run, browse, tmp_p
     page, document = browse(tmp_path / "memo.html"), docx.Document(tmp_path / "memo.docx")
     assert len(pypdfium2.PdfDocument(page.pdf(format="A4"))) == 1
     for text in (page.inner_text("body"), " ".join(paragraph.text for paragraph in document.paragraphs)):
-        assert all(part in text for part in ("not a legal opinion", scripted_run, "arxiv.org/abs/2003.00001", "scripted"))
+        assert all(
+            part in text for part in ("not a legal opinion", scripted_run, "arxiv.org/abs/2003.00001", "scripted")
+        )
     assert document.tables[0].cell(1, 1).text == "“A drip line is fed by a solar pump.”"
     assert ".docx" in cli("trace", "last", "--memo", "memo.pdf", status=2).err

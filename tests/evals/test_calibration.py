@@ -4,7 +4,6 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from support import FLORBIC, KETTLE
-
 from tellapart.evals.fitting import fit_trust
 from tellapart.graphs.calibration import SHIPPED, Calibration
 from tellapart.tools.neighbours import nearest_neighbours
@@ -18,7 +17,14 @@ def element(side):
     return st.lists(st.fixed_dictionaries(fixed | {"entailment": odds, "contradiction": odds}), min_size=1, max_size=3)
 
 
-@given(st.floats(-1, 1), st.none() | st.lists(st.lists(odds, min_size=2, max_size=2), min_size=2, max_size=2), element("a"), element("b"), st.floats(0, 5), st.sampled_from(list(FIT.fits)))
+@given(
+    st.floats(-1, 1),
+    st.none() | st.lists(st.lists(odds, min_size=2, max_size=2), min_size=2, max_size=2),
+    element("a"),
+    element("b"),
+    st.floats(0, 5),
+    st.sampled_from(list(FIT.fits)),
+)
 def test_more_similarity_or_entailment_never_lowers_p_same(cosine, whole, a, b, more, kind):
     reading = {"cosine": cosine, "whole": whole, "elements": a + b}
     raised = [deepcopy(reading) for _ in range(3)]
@@ -47,7 +53,9 @@ def test_calibrate_measures_a_real_model_and_later_runs_use_that(cli):
 
 def test_the_approximate_search_agrees_with_the_exact_one():
     random = np.random.default_rng(0)
-    vectors = random.standard_normal((60, 32))[random.integers(60, size=6000)] + 0.7 * random.standard_normal((6000, 32))
+    vectors = random.standard_normal((60, 32))[random.integers(60, size=6000)] + 0.7 * random.standard_normal(
+        (6000, 32)
+    )
     vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float16)
     exact, rough = nearest_neighbours(vectors), nearest_neighbours(vectors, exact_up_to=0)
     assert (exact.nearest != np.arange(6000)).all()

@@ -6,7 +6,6 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
-
 from tellapart.evals import measures
 from tellapart.evals.audit import comparisons
 from tellapart.evals.statistics import bootstrap_weights, holm, interval, paired_test, proportion_interval, weighted_auc
@@ -42,16 +41,22 @@ def test_intervals_of_the_auc_cover_about_95_percent():
 def test_the_auc_matches_scikit_learn_with_ties():
     random = np.random.default_rng(0)
     same, score, weights = random.random(99) < 0.4, random.integers(5, size=99), random.integers(3, size=(1, 99))
-    assert weighted_auc(same, score, weights.astype(float))[0] == pytest.approx(roc_auc_score(same, score, sample_weight=weights[0]))
+    assert weighted_auc(same, score, weights.astype(float))[0] == pytest.approx(
+        roc_auc_score(same, score, sample_weight=weights[0])
+    )
 
 
 def test_paired_tests_hold_their_level_and_find_what_they_call_detectable():
     def trials(shift):
-        return [paired_test(correlated(r, shift), correlated(r), GROUPS) for r in map(np.random.default_rng, range(200))]
+        return [
+            paired_test(correlated(r, shift), correlated(r), GROUPS) for r in map(np.random.default_rng, range(200))
+        ]
 
     null, planted = trials(0.0), trials(1.95)
     assert np.mean([test.p < 0.05 for test in null]) <= 0.07
-    assert np.mean([test.difference for test in planted]) == pytest.approx(np.mean([test.detectable for test in planted]), abs=0.04)
+    assert np.mean([test.difference for test in planted]) == pytest.approx(
+        np.mean([test.detectable for test in planted]), abs=0.04
+    )
     assert 0.68 <= np.mean([test.p < 0.05 for test in planted]) <= 0.92
 
 
@@ -63,8 +68,25 @@ def test_independent_pairs_get_mcnemars_test_and_holm_corrects():
 
 def cell(name, labels, p_same, **more):
     verdicts = np.where(np.array(p_same) > 0.5, "same", "different")
-    common = {"cell": name, "strategy": name.split()[0], "status": "done", "degraded": False, "verdict": verdicts, "paper_label": verdicts}
-    return pd.DataFrame({"id": range(len(labels)), "group": range(len(labels)), "label": labels, "p_same": p_same, "majority_label": verdicts} | common | more)
+    common = {
+        "cell": name,
+        "strategy": name.split()[0],
+        "status": "done",
+        "degraded": False,
+        "verdict": verdicts,
+        "paper_label": verdicts,
+    }
+    return pd.DataFrame(
+        {
+            "id": range(len(labels)),
+            "group": range(len(labels)),
+            "label": labels,
+            "p_same": p_same,
+            "majority_label": verdicts,
+        }
+        | common
+        | more
+    )
 
 
 def test_the_papers_measures():
@@ -76,14 +98,25 @@ def test_the_papers_measures():
         ]
     )
     first = measures.papers_measures(rows).iloc[0]
-    assert (first["accuracy"], first["confidence_right"], first["confidence_wrong"], first["joint_correct"]) == (0.75, 6, 1, 0.25)
+    assert (first["accuracy"], first["confidence_right"], first["confidence_wrong"], first["joint_correct"]) == (
+        0.75,
+        6,
+        1,
+        0.25,
+    )
     assert measures.headline(rows)["accuracy"][0] == 0.5  # for us a tie is never right
     assert measures.calibration_error([1, 1, 1, 0], [0.95] * 4) == pytest.approx(0.2)
 
 
 def test_a_shift_toward_different_is_told_from_a_real_gain():
     labels = np.array(["different"] * 80 + ["same"] * 20)
-    rows = pd.concat([cell("baseline", labels, [0, 1] * 50), cell("leaning", labels, [0, 0, 0, 0, 1] * 20), cell("skilled", labels, (labels == "same") * 1.0)])
+    rows = pd.concat(
+        [
+            cell("baseline", labels, [0, 1] * 50),
+            cell("leaning", labels, [0, 0, 0, 0, 1] * 20),
+            cell("skilled", labels, (labels == "same") * 1.0),
+        ]
+    )
     found = comparisons(rows).set_index("cell")
     assert (found["gain"] > 0.15).all()
     assert found["only_a_shift"].to_dict() == {"leaning": True, "skilled": False}

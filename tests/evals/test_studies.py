@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from support import NOTES
-
 from tellapart.evals.studies import STUDIES
 
 N = 240
@@ -22,8 +21,19 @@ class Maker:
     def rows(self, strategy, accuracy=0.5, label="different", **more):
         right = self.random.random(N) < accuracy
         said = np.where(right == (np.asarray(label) == "same"), "same", "different")
-        columns = {"id": np.arange(N), "group": np.arange(N) // 2, "label": label, "right": right, "p_same": (said == "same") * 1.0}
-        columns |= {"paper_label": said, "majority_label": said, "confidence": self.random.integers(11, size=N), "consistent": right * 1}
+        columns = {
+            "id": np.arange(N),
+            "group": np.arange(N) // 2,
+            "label": label,
+            "right": right,
+            "p_same": (said == "same") * 1.0,
+        }
+        columns |= {
+            "paper_label": said,
+            "majority_label": said,
+            "confidence": self.random.integers(11, size=N),
+            "consistent": right * 1,
+        }
         return pd.DataFrame(columns | {"strategy": strategy, "cell": strategy, "k": np.nan, "model": "m"} | more)
 
     def lifted(self, where=True):
@@ -34,28 +44,46 @@ class Maker:
 
 
 def difficulty(m):
-    texts = pd.DataFrame({"model": "m", "patent": np.exp(3 + 0.5 * m.effect + m.noise(N) / 2), "paper": np.exp(3 + m.noise(N) / 2)})
+    texts = pd.DataFrame(
+        {"model": "m", "patent": np.exp(3 + 0.5 * m.effect + m.noise(N) / 2), "paper": np.exp(3 + m.noise(N) / 2)}
+    )
     return (texts, m.random.random(N)), lambda t: t["Patent over paper, matched by year"]["p"][0] < 0.05
 
 
 def scale(m):
-    rows = pd.concat([m.rows("baseline", 1 - m.lifted(), framing="same"), m.rows("baseline", m.lifted(), framing="different")])
+    rows = pd.concat(
+        [m.rows("baseline", 1 - m.lifted(), framing="same"), m.rows("baseline", m.lifted(), framing="different")]
+    )
     return (rows,), lambda t: t["Over both framings"]["yes_bias_low"][0] > 0
 
 
 def placebo(m):
-    rows = pd.concat([m.rows("baseline"), *(m.rows(arm, m.lifted(arm == "science"), k=k) for arm in ("placebo", "science") for k in KS)])
+    rows = pd.concat(
+        [
+            m.rows("baseline"),
+            *(m.rows(arm, m.lifted(arm == "science"), k=k) for arm in ("placebo", "science") for k in KS),
+        ]
+    )
     return (rows,), lambda t: (t["Paired tests"].query("contrast == 'science - placebo'")["p_holm"] < 0.05).any()
 
 
 def knowledge(m):
     arms = (m.rows(arm, m.lifted(arm != "questions"), k=k) for arm in ("questions", "self-talk", "science") for k in KS)
-    return (pd.concat([m.rows("baseline"), *arms]),), lambda t: set(t["The gain, split"].query("p_holm < 0.05")["contrast"]) == {"unused knowledge"}
+    return (
+        pd.concat([m.rows("baseline"), *arms]),
+    ), lambda t: set(t["The gain, split"].query("p_holm < 0.05")["contrast"]) == {"unused knowledge"}
 
 
 def cot(m):
-    rows = pd.concat([*map(m.rows, ("baseline", "cot", "cot-few-shot")), *(m.rows("self-talk", m.lifted(), k=k) for k in KS)])
-    curves = pd.concat(pd.DataFrame({"id": range(N), "group": range(N), "steps": 6, "k": k, "similarity": m.noise(N) / 9 + 0.03 * k * m.effect}) for k in range(1, 7))
+    rows = pd.concat(
+        [*map(m.rows, ("baseline", "cot", "cot-few-shot")), *(m.rows("self-talk", m.lifted(), k=k) for k in KS)]
+    )
+    curves = pd.concat(
+        pd.DataFrame(
+            {"id": range(N), "group": range(N), "steps": 6, "k": k, "similarity": m.noise(N) / 9 + 0.03 * k * m.effect}
+        )
+        for k in range(1, 7)
+    )
     return (rows, curves), lambda t: (t["Steps and rise"]["rise_low"][0] > 0, t["Paired tests"]["p"][1] < 0.05)
 
 
@@ -74,19 +102,41 @@ def cross_model(m):
 def merging(m):
     kinds = np.tile(["rewrite", "neighbour"], N // 2)
     labels = np.where(kinds == "rewrite", "same", "different")
-    rows = pd.concat(m.rows(arm, m.lifted((kinds == "rewrite") & (arm == "cot-few-shot")), labels, kind=kinds) for arm in ("baseline", "cot", "cot-few-shot"))
-    return (rows,), lambda t: {(r.kind, r.strategy) for r in t["Gain over baseline"].query("p_holm < 0.05").itertuples()} == {("rewrite", "cot-few-shot")}
+    rows = pd.concat(
+        m.rows(arm, m.lifted((kinds == "rewrite") & (arm == "cot-few-shot")), labels, kind=kinds)
+        for arm in ("baseline", "cot", "cot-few-shot")
+    )
+    return (
+        (rows,),
+        lambda t: (
+            {(r.kind, r.strategy) for r in t["Gain over baseline"].query("p_holm < 0.05").itertuples()}
+            == {("rewrite", "cot-few-shot")}
+        ),
+    )
 
 
 def answers(m):
-    table = pd.DataFrame({"arm": np.repeat(["science", "self-talk"], N), "group": np.tile(np.arange(N), 2), "answer": "some words"})
-    vectors = np.tile(m.noise(N, 8), (2, 1)) + m.noise(2 * N, 8) + 0.3 * m.effect * (table[["arm"]] == "science").to_numpy()
+    table = pd.DataFrame(
+        {"arm": np.repeat(["science", "self-talk"], N), "group": np.tile(np.arange(N), 2), "answer": "some words"}
+    )
+    vectors = (
+        np.tile(m.noise(N, 8), (2, 1)) + m.noise(2 * N, 8) + 0.3 * m.effect * (table[["arm"]] == "science").to_numpy()
+    )
     return (table, vectors, [True]), lambda t: t["Centroid test"]["p"][0] < 0.05
 
 
 def axes(m):
     true = np.tile(["function", "application"], N // 2)
-    rows = m.rows("agent", m.lifted(true == "function"), axis=true, predicted_axis=true, cpc="", texts="abstract-abstract", paper_label=None, majority_label=None)
+    rows = m.rows(
+        "agent",
+        m.lifted(true == "function"),
+        axis=true,
+        predicted_axis=true,
+        cpc="",
+        texts="abstract-abstract",
+        paper_label=None,
+        majority_label=None,
+    )
 
     def found(t):
         by = t["Accuracy"].set_index("value")
@@ -99,7 +149,13 @@ def follow_on(m):
     """Related patents are more alike, and alike patents are called the same more often: that alone must not count."""
     cosine = m.random.random(N)
     kin = m.random.random(N) < cosine
-    rows = m.rows("baseline", 1 - 0.6 * cosine - 0.4 * m.effect * kin, cosine=cosine, related=np.where(kin, "assignee", "no"), run="r")
+    rows = m.rows(
+        "baseline",
+        1 - 0.6 * cosine - 0.4 * m.effect * kin,
+        cosine=cosine,
+        related=np.where(kin, "assignee", "no"),
+        run="r",
+    )
     assert (~rows["right"][kin]).mean() > (~rows["right"][~kin]).mean() + 0.1
     return (rows,), lambda t: t["Excess at equal similarity"]["excess_low"][0] > 0
 
@@ -108,11 +164,17 @@ def probe(m):
     pairs = pd.DataFrame({"label": np.tile(["same", "different"], N // 2), "group": np.arange(N) // 2, "axis": ""})
     states = m.noise(N, 3, 16)
     states[:, 2, 0] += 2 * m.effect * (pairs["label"] == "same")
-    return (pairs, {"m": (states, m.noise(N) > 0)}), lambda t: t["By layer"].query("probe_low > 0.5 and shuffled < 0.56")["layer"].tolist() == [2]
+    return (
+        pairs,
+        {"m": (states, m.noise(N) > 0)},
+    ), lambda t: t["By layer"].query("probe_low > 0.5 and shuffled < 0.56")["layer"].tolist() == [2]
 
 
 def agency(m):
-    rows = pd.concat(m.rows(arm, m.lifted(arm != "no search"), prompt_tokens=9, output_tokens=1, searches=0) for arm in ("agent", "no search", "no refine"))
+    rows = pd.concat(
+        m.rows(arm, m.lifted(arm != "no search"), prompt_tokens=9, output_tokens=1, searches=0)
+        for arm in ("agent", "no search", "no refine")
+    )
     decisions = pd.DataFrame({"action": ["compare", "judge"], "chooser": ["model", "rule"]})
     return (rows, decisions), lambda t: t["Paired tests"].query("p_holm < 0.05")["agent_over"].tolist() == ["no search"]
 
@@ -130,14 +192,21 @@ def test_an_effect_is_found_only_where_it_was_planted(name, effect):
 @pytest.mark.parametrize("name", ["scale", "knowledge", "cot", "answers", "agency"])
 def test_a_study_writes_its_figure_and_tables(cli, model, name):
     sizes = ["--k", "1"] if name != "cot" else []
-    found = cli("study", name, "--sample", "4", *sizes, "--model", model.name, "--corpus", NOTES, "--out", "out", "--json").json
+    found = cli(
+        "study", name, "--sample", "4", *sizes, "--model", model.name, "--corpus", NOTES, "--out", "out", "--json"
+    ).json
     assert found["tables"]["Beside the paper"]
     assert {".png", ".pdf", ".csv", ".tex"} <= {path.suffix for path in Path("out").iterdir()}
 
 
 @pytest.mark.parametrize(
     ("name", "lack"),
-    [("cross-model", "log-probabilities"), ("probe", "--weights"), ("follow-on", "pairs build"), ("difficulty", "year")],
+    [
+        ("cross-model", "log-probabilities"),
+        ("probe", "--weights"),
+        ("follow-on", "pairs build"),
+        ("difficulty", "year"),
+    ],
 )
 def test_what_a_study_lacks_is_said_before_it_starts(cli, model, name, lack):
     from servers import Answer
@@ -148,4 +217,6 @@ def test_what_a_study_lacks_is_said_before_it_starts(cli, model, name, lack):
 
 
 def test_studies_are_listed_with_their_cost(cli):
-    assert [(line["study"], line["calls"] > 0) for line in cli("study", "--json").json] == [(name, True) for name in STUDIES]
+    assert [(line["study"], line["calls"] > 0) for line in cli("study", "--json").json] == [
+        (name, True) for name in STUDIES
+    ]

@@ -12,7 +12,6 @@ import pandas as pd
 import pytest
 from servers import Answer
 from support import FLORBIC, KETTLE, NOTES, free_port, spawn, wait_for
-
 from tellapart.agent import load_results
 from tellapart.evals.pairs import BUNDLED, load_pairs
 from tellapart.tools import tables
@@ -24,7 +23,9 @@ def rows_of(folder):
 
 @pytest.fixture
 def sweep(cli, model):
-    return lambda *options, status=0: cli("sweep", "examples", "--model", model.name, "--out", "out", *options, status=status)
+    return lambda *options, status=0: cli(
+        "sweep", "examples", "--model", model.name, "--out", "out", *options, status=status
+    )
 
 
 def test_samples_are_stratified_seeded_and_nested():
@@ -37,7 +38,9 @@ def test_samples_are_stratified_seeded_and_nested():
 def test_every_format_gives_the_same_sample(form, monkeypatch):
     frame, path = pd.read_json(BUNDLED["examples"], lines=True), Path(f"pairs.{form.split()[-1]}")
     monkeypatch.setattr(tables, "_LARGE", 0 if form == "large csv" else 2**30)
-    {"parquet": frame.to_parquet, "jsonl": lambda p: frame.to_json(p, orient="records", lines=True)}.get(form, frame.to_csv)(path)
+    {"parquet": frame.to_parquet, "jsonl": lambda p: frame.to_json(p, orient="records", lines=True)}.get(
+        form, frame.to_csv
+    )(path)
     assert load_pairs(path, 4) == load_pairs(BUNDLED["examples"], 4)
 
 
@@ -64,8 +67,14 @@ def test_a_sweep_is_extended_but_never_changed(sweep, model, cli):
     assert (len(rows_of("out")), set(before["run"]) <= set(rows_of("out")["run"])) == (16, True)
     assert "temperature (was 0.2, 0.7, now 1.0)" in sweep("--strategy", "baseline", "--temperature", "1", status=2).err
     assert "seed" in sweep("--strategy", "baseline", "--seed", "1", status=2).err
-    assert "model (was" in cli("sweep", "examples", "--strategy", "baseline", "--model", "starter-135m", "--out", "out", status=2).err
-    assert "the data" in cli("sweep", "evidence", "--strategy", "baseline", "--model", model.name, "--out", "out", status=2).err
+    assert (
+        "model (was"
+        in cli("sweep", "examples", "--strategy", "baseline", "--model", "starter-135m", "--out", "out", status=2).err
+    )
+    assert (
+        "the data"
+        in cli("sweep", "evidence", "--strategy", "baseline", "--model", model.name, "--out", "out", status=2).err
+    )
 
 
 def test_a_changed_prompt_is_refused(sweep, tmp_path):
@@ -76,7 +85,10 @@ def test_a_changed_prompt_is_refused(sweep, tmp_path):
 
 
 def test_a_toml_file_describes_a_sweep_and_a_dry_run_calls_nothing(cli, model):
-    Path("plan.toml").write_text(f'pairs = "examples"\nsample = 3\nmodel = "{model.name}"\nstrategy = ["baseline", "self-talk"]\nk = 2\norder = ["ab", "ba"]')
+    Path("plan.toml").write_text(
+        f'pairs = "examples"\nsample = 3\nmodel = "{model.name}"\nstrategy = ["baseline", '
+        f'"self-talk"]\nk = 2\norder = ["ab", "ba"]'
+    )
     estimate = cli("sweep", "plan.toml", "--dry-run", "--json").json
     assert (estimate["pairs"], estimate["cells"], model.seen) == (3, 4, [])
     cli("sweep", "plan.toml", "--out", "out")
@@ -106,7 +118,18 @@ def test_failed_and_degraded_rows_are_counted_apart_and_retried(sweep, model, ar
 
 
 def test_killed_three_times_a_sweep_gives_the_same_rows(cli, model, monkeypatch, tmp_path):
-    options = ["--model", model.name, "--sample", "12", "--strategy", "baseline,self-talk,cot", "--k", "1", "--concurrency", "3"]
+    options = [
+        "--model",
+        model.name,
+        "--sample",
+        "12",
+        "--strategy",
+        "baseline,self-talk,cot",
+        "--k",
+        "1",
+        "--concurrency",
+        "3",
+    ]
     for how, calls in ((signal.SIGKILL, 20), (signal.SIGINT, 70), (signal.SIGKILL, 130)):
         release = threading.Event()
         model.fault = lambda _, calls=calls, release=release: len(model.seen) > calls and release.wait(60) and None
@@ -135,12 +158,19 @@ def cluster(tmp_path):
 
     address, dask = f"tcp://127.0.0.1:{free_port()}", str(Path(sys.executable).with_name("dask"))
     quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    commands = [["scheduler", "--port", address.rpartition(":")[2]], *[["worker", address, "--nthreads", "1", "--no-nanny", "--memory-limit", "0"]] * 2]
+    commands = [
+        ["scheduler", "--port", address.rpartition(":")[2]],
+        *[["worker", address, "--nthreads", "1", "--no-nanny", "--memory-limit", "0"]] * 2,
+    ]
     with ExitStack() as stack:
         processes = []
         for i, command in enumerate(commands):
             environment = os.environ | {"TELLAPART_HOME": str(tmp_path / f"worker{i}")}
-            processes.append(stack.enter_context(subprocess.Popen([dask, *command, *quiet], env=environment, stderr=subprocess.DEVNULL)))
+            processes.append(
+                stack.enter_context(
+                    subprocess.Popen([dask, *command, *quiet], env=environment, stderr=subprocess.DEVNULL)
+                )
+            )
             stack.callback(processes[-1].kill)
         from distributed import Client
 
@@ -151,7 +181,18 @@ def cluster(tmp_path):
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_rows(cli, cluster, model, arxiv, monkeypatch, tmp_path):
     address, workers = cluster
-    options = ["--model", model.name, "--sample", "8", "--strategy", "baseline,science,placebo", "--k", "1", "--corpus", NOTES]
+    options = [
+        "--model",
+        model.name,
+        "--sample",
+        "8",
+        "--strategy",
+        "baseline,science,placebo",
+        "--k",
+        "1",
+        "--corpus",
+        NOTES,
+    ]
     model.fault = lambda _: workers[0].kill() if len(model.seen) == 45 else None
     monkeypatch.setenv("TELLAPART_SOURCE_INTERVAL", "0.05")
     cli("sweep", "examples", *options, "--out", "spread", "--scheduler", address)

@@ -11,7 +11,6 @@ import pytest
 import requests
 from servers import Answer, Server, completion
 from support import FLORBIC, KETTLE, NOTES, VALVE
-
 from tellapart.graphs import events as ev
 from tellapart.tools.errors import InputError
 from tellapart.tools.network import OfflineError, offline
@@ -37,11 +36,32 @@ def collector():
 
 
 def test_offline_attempts_no_connection_but_to_the_named_server(model, collector, tmp_path):
-    tracing = {"LANGSMITH_TRACING": "true", "LANGSMITH_API_KEY": "x", "LANGSMITH_ENDPOINT": collector.url, "HF_ENDPOINT": collector.url}
-    options = ["--offline", "--strategy", "research", "--source", "arxiv,scholar", "--corpus", NOTES, "--model", model.name]
-    done = subprocess.run([sys.executable, "-c", WATCHED, "judge", FLORBIC, VALVE, *options], env=os.environ | tracing, capture_output=True)
+    tracing = {
+        "LANGSMITH_TRACING": "true",
+        "LANGSMITH_API_KEY": "x",
+        "LANGSMITH_ENDPOINT": collector.url,
+        "HF_ENDPOINT": collector.url,
+    }
+    options = [
+        "--offline",
+        "--strategy",
+        "research",
+        "--source",
+        "arxiv,scholar",
+        "--corpus",
+        NOTES,
+        "--model",
+        model.name,
+    ]
+    done = subprocess.run(
+        [sys.executable, "-c", WATCHED, "judge", FLORBIC, VALVE, *options],
+        env=os.environ | tracing,
+        capture_output=True,
+    )
     assert done.returncode == 0, done.stderr
-    assert {tuple(attempt) for attempt in json.loads((tmp_path / "attempts.json").read_text())} == {("127.0.0.1", urlsplit(model.url).port)}
+    assert {tuple(attempt) for attempt in json.loads((tmp_path / "attempts.json").read_text())} == {
+        ("127.0.0.1", urlsplit(model.url).port)
+    }
     assert collector.seen == []
 
 
@@ -59,13 +79,27 @@ def test_the_guard_stops_any_library(collector, model):
 @pytest.mark.parametrize("switched_on", [False, True])
 def test_langsmith_needs_our_own_switch(collector, model, switched_on):
     variables = {"LANGSMITH_TRACING": "true", "LANGSMITH_API_KEY": "x", "LANGSMITH_ENDPOINT": collector.url}
-    command = ["judge", KETTLE, KETTLE, "--strategy", "baseline", "--model", model.name, "--set", f"langsmith={switched_on}"]
-    subprocess.run([sys.executable, "-c", WATCHED, *command], env=os.environ | variables, capture_output=True, check=True)
+    command = [
+        "judge",
+        KETTLE,
+        KETTLE,
+        "--strategy",
+        "baseline",
+        "--model",
+        model.name,
+        "--set",
+        f"langsmith={switched_on}",
+    ]
+    subprocess.run(
+        [sys.executable, "-c", WATCHED, *command], env=os.environ | variables, capture_output=True, check=True
+    )
     assert any("runs" in seen.path for seen in collector.seen) == switched_on
 
 
 def test_a_model_that_is_not_on_disk_names_models_pull(cli):
-    assert "models pull" in cli("judge", FLORBIC, VALVE, "--offline", "--model", "hf:nobody/nothing/x.gguf", status=1).err
+    assert (
+        "models pull" in cli("judge", FLORBIC, VALVE, "--offline", "--model", "hf:nobody/nothing/x.gguf", status=1).err
+    )
 
 
 def test_a_query_never_carries_a_sentence_and_is_logged(desk, model, arxiv):

@@ -7,7 +7,6 @@ from itertools import repeat
 import pytest
 from servers import Answer, feed, paper, scholar_page
 from support import FLORBIC, VALVE, make_pdf
-
 from tellapart.graphs import events as ev
 
 NEVER = threading.Event()
@@ -15,7 +14,9 @@ NEVER = threading.Event()
 
 def research(desk, **settings):
     events = []
-    return desk(**{"strategy": "research", "source_timeout": 1.5} | settings).start(FLORBIC, VALVE, events.append).advance(), events
+    return desk(**{"strategy": "research", "source_timeout": 1.5} | settings).start(
+        FLORBIC, VALVE, events.append
+    ).advance(), events
 
 
 def drip():
@@ -67,10 +68,18 @@ def test_finding_nothing_is_said_and_nothing_is_cited(desk, arxiv):
 
 
 def test_one_missing_pdf_costs_only_that_papers_full_text(desk, arxiv):
-    arxiv.papers = [paper(i, f"Florbic gate {i}", f"Abstract {i}.", form="none" if i == 2 else "pdf") for i in range(1, 6)]
+    arxiv.papers = [
+        paper(i, f"Florbic gate {i}", f"Abstract {i}.", form="none" if i == 2 else "pdf") for i in range(1, 6)
+    ]
     arxiv.pdf = make_pdf(["A florbic gate is a valve, and this line is long enough to count as some text."] * 9)
     result, events = research(desk, strategy="science", k=1)
-    assert [row["level"] for row in ev.of_kind(events, ev.Indexed)[0].papers] == ["pdf", "abstract", "pdf", "pdf", "pdf"]
+    assert [row["level"] for row in ev.of_kind(events, ev.Indexed)[0].papers] == [
+        "pdf",
+        "abstract",
+        "pdf",
+        "pdf",
+        "pdf",
+    ]
     assert "No full text for arxiv:2003.00002" in result.warnings[0]
 
 
@@ -89,7 +98,10 @@ def test_later_papers_are_dropped_even_if_the_service_ignores_the_date(desk, arx
 def test_a_blocked_scholar_gives_way_to_arxiv(desk, scholar):
     scholar.fault = lambda _: Answer("Forbidden", 403)
     result, events = research(desk, strategy="science", k=1, source="arxiv,scholar")
-    assert [(e.source, e.outcome) for e in ev.of_kind(events, ev.Searched)] == [("scholar", "failed"), *[("arxiv", "found")] * 2]
+    assert [(e.source, e.outcome) for e in ev.of_kind(events, ev.Searched)] == [
+        ("scholar", "failed"),
+        *[("arxiv", "found")] * 2,
+    ]
     assert (len(scholar.seen), "blocked" in result.warnings[0]) == (1, True)
 
 

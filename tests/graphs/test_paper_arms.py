@@ -3,7 +3,6 @@
 import pytest
 from servers import FILLER
 from support import FLORBIC, KETTLE
-
 from tellapart.graphs import events as ev
 from tellapart.graphs.prompting import built_in
 from tellapart.graphs.voting import read_vote, tally
@@ -32,7 +31,10 @@ def test_both_votes_under_both_framings(cast, framing, expected):
     assert tuple(vars(tally(cast, framing)).values()) == expected
 
 
-@pytest.mark.parametrize("reply", ["", "yes", '{"label": 2, "confidence": 5}', '{"label": 1, "confidence": 85}', '{"label": 1, "confidence": 0.9}'])
+@pytest.mark.parametrize(
+    "reply",
+    ["", "yes", '{"label": 2, "confidence": 5}', '{"label": 1, "confidence": 85}', '{"label": 1, "confidence": 0.9}'],
+)
 def test_a_reply_out_of_range_is_unreadable(reply):
     assert read_vote(reply) is None
 
@@ -46,7 +48,10 @@ def test_no_readable_reply_is_a_failure_and_is_asked_again(desk, model):
 
 
 def test_the_prompts_use_the_papers_words_and_prime_no_answer(desk, model):
-    for framing, phrase in (("same", "Do you think they are the same patent?"), ("different", "Do you think they are different patents?")):
+    for framing, phrase in (
+        ("same", "Do you think they are the same patent?"),
+        ("different", "Do you think they are different patents?"),
+    ):
         run(desk, "baseline", framing=framing)
         assert phrase in model.seen[-1].body["messages"][-1]["content"]
     assert len({seen.body["seed"] for seen in model.seen}) == 6
@@ -60,7 +65,9 @@ def test_the_prompts_use_the_papers_words_and_prime_no_answer(desk, model):
 def test_six_questions_a_patent_are_written_and_k_are_shown(desk, model):
     result, events = run(desk, "self-talk", k=4)
     asked = [event.question for event in ev.of_kind(events, ev.Asked)]
-    assert [(q["patent"], q["level"]) for q in asked] == [(p, v) for p in "ab" for v in ("surface", "deep") for _ in range(3)]
+    assert [(q["patent"], q["level"]) for q in asked] == [
+        (p, v) for p in "ab" for v in ("surface", "deep") for _ in range(3)
+    ]
     assert [q["id"] for q in result.questions] == ["q1", "q2", "q3", "q4", "q7", "q8", "q9", "q10"]
     assert model.seen[-1].body["messages"][-1]["content"].count("\nA: ") == 8
     run(desk, "questions", k=4)

@@ -4,7 +4,6 @@ import json
 
 import pytest
 from support import NOTES, shared
-
 from tellapart.agent import Agent
 from tellapart.evals.pairs import BUNDLED, load_pairs
 from tellapart.graphs import events as ev
@@ -37,6 +36,8 @@ def test_the_checker_tells_the_bundled_pairs_apart_and_quotes_the_change():
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_each_strategy_completes_on_a_real_pair(strategy):
     pair = min(load_pairs(shared("pairs/dev.jsonl")), key=lambda pair: len(pair.a + pair.b))
-    result = Agent(model="starter-135m", strategy=strategy, offline=True, corpus=NOTES, k=1, reasoning_tokens=24).judge(pair.a, pair.b)
+    result = Agent(model="starter-135m", strategy=strategy, offline=True, corpus=NOTES, k=1, reasoning_tokens=24).judge(
+        pair.a, pair.b
+    )
     assert result.status != "failed"
     assert 0 <= result.p_same <= 1

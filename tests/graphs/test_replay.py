@@ -5,7 +5,6 @@ import gzip
 import pytest
 from servers import FILLER, Answer
 from support import FLORBIC, VALVE
-
 from tellapart.graphs import events as ev
 from tellapart.tools.errors import InputError
 
@@ -92,7 +91,10 @@ def test_steers_survive_a_restart_and_are_replayed(desk, made):
     runner.steer("ask", text="What is an emitter?")
     runner.steer("judge")
     result = desk().reopen("last").advance()
-    assert [(q["text"], q["answer"] is None) for q in result.questions] == [("What is a florbic gate?", False), ("What is an emitter?", False)]
+    assert [(q["text"], q["answer"] is None) for q in result.questions] == [
+        ("What is a florbic gate?", False),
+        ("What is an emitter?", False),
+    ]
     assert "p1" not in [citation["passage"] for q in result.questions for citation in q["citations"]]
     assert ev.of_kind(made.events("last"), ev.Decided)[-1].chooser == "user"
     assert outcome(made.replay("last").advance()) == outcome(result)
@@ -120,7 +122,9 @@ def test_a_waiting_query_can_be_dropped(desk, arxiv, how):
 def test_a_bundle_replays_on_another_machine_without_full_text(cli, first, model, arxiv, monkeypatch, tmp_path):
     cli("bundle", "export", first.run, "--out", "lean.gz")
     cli("bundle", "export", first.run, "--out", "full.gz", "--full-text")
-    assert [FILLER.strip() in gzip.decompress((tmp_path / name).read_bytes()).decode() for name in ("lean.gz", "full.gz")] == [False, True]
+    assert [
+        FILLER.strip() in gzip.decompress((tmp_path / name).read_bytes()).decode() for name in ("lean.gz", "full.gz")
+    ] == [False, True]
     monkeypatch.setenv("TELLAPART_HOME", str(tmp_path / "elsewhere"))
     calls = len(model.seen), len(arxiv.seen)
     cli("bundle", "import", "lean.gz")

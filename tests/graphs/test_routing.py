@@ -2,7 +2,6 @@
 
 import pytest
 from support import FLORBIC, KETTLE, NOTES, VALVE
-
 from tellapart.graphs import events as ev
 from tellapart.graphs.strategies import STRATEGIES
 from tellapart.tools.errors import InputError
@@ -76,7 +75,10 @@ def test_every_strategy_reaches_a_verdict(desk, name):
 
 
 def test_the_checker_calls_no_model_and_is_symmetric(desk, model):
-    one, other = (run(desk, *texts, strategy="checker")[0] for texts in ((FLORBIC, f"{FLORBIC} {KETTLE}"), (f"{FLORBIC} {KETTLE}", FLORBIC)))
+    one, other = (
+        run(desk, *texts, strategy="checker")[0]
+        for texts in ((FLORBIC, f"{FLORBIC} {KETTLE}"), (f"{FLORBIC} {KETTLE}", FLORBIC))
+    )
     assert (one.p_same, model.seen, one.model) == (other.p_same, [], None)
     assert one.coverage["a_in_b"] == other.coverage["b_in_a"] > 0.9 > one.coverage["b_in_a"]
 
@@ -125,6 +127,19 @@ def test_the_graphs_for_langgraph_dev_run(monkeypatch):
 
     from support import ROOT
 
-    graphs = {name: resolve_name(path) for name, path in json.loads((ROOT / "langgraph.json").read_text())["graphs"].items()}
-    assert {"decide", "compare", "question", "search", "index", "retrieve", "assess", "answer", "judge", "explain"} <= set(graphs["agent"].nodes)
+    graphs = {
+        name: resolve_name(path) for name, path in json.loads((ROOT / "langgraph.json").read_text())["graphs"].items()
+    }
+    assert {
+        "decide",
+        "compare",
+        "question",
+        "search",
+        "index",
+        "retrieve",
+        "assess",
+        "answer",
+        "judge",
+        "explain",
+    } <= set(graphs["agent"].nodes)
     assert graphs["checker"].invoke({"a": FLORBIC, "b": KETTLE})["result"]["verdict"] == "different"

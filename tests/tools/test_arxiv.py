@@ -8,7 +8,6 @@ from itertools import pairwise
 import pytest
 from servers import Answer, Server, feed, paper
 from support import make_pdf, shared
-
 from tellapart.tools.errors import SourceError
 from tellapart.tools.literature import gate
 from tellapart.tools.literature.arxiv import Arxiv
@@ -54,7 +53,9 @@ def test_recorded_pdfs_have_their_titles_and_no_references():
 
 
 def test_a_topic_is_a_quoted_phrase_in_computing_first_and_then_relaxed(arxiv):
-    assert [p.title for p in Arxiv(arxiv.url, 0).search(Query("soil moisture, neural networks"))] == ["Moisture sensing"]
+    assert [p.title for p in Arxiv(arxiv.url, 0).search(Query("soil moisture, neural networks"))] == [
+        "Moisture sensing"
+    ]
     assert arxiv.queries == [
         'all:"soil moisture" AND all:"neural networks" AND (cat:cs.* OR cat:eess.* OR cat:stat.ML)',
         'all:"soil moisture" AND all:"neural networks"',
@@ -80,7 +81,9 @@ def test_results_are_paged(arxiv):
 def test_full_text_comes_from_html_else_from_the_pdf(arxiv):
     arxiv.papers[1] = arxiv.papers[1] | {"form": "pdf"}
     body = [f"Seals of kind {'abcdefghij'[i]} wear out in about a year of steady use in the field." for i in range(10)]
-    arxiv.pdf = make_pdf(["Journal of Seals", *body, "1"], ["Journal of Seals", *body[::-1], "References", "Someone, 1999.", "2"])
+    arxiv.pdf = make_pdf(
+        ["Journal of Seals", *body, "1"], ["Journal of Seals", *body[::-1], "References", "Someone, 1999.", "2"]
+    )
     source = Arxiv(arxiv.url, 0)
     first, second = map(source.full_text, source.search(Query("florbic gate")))
     assert (first.level, second.level) == ("html", "pdf")

@@ -6,7 +6,6 @@ import threading
 import pytest
 from servers import Answer, ScriptedModel, completion
 from support import FLORBIC, KETTLE, NOTES, VALVE, answers, free_port, program, wait_for
-
 from tellapart.graphs.events import Called, of_kind
 from tellapart.tools.errors import ModelError
 from tellapart.tools.llm.base import Request
@@ -24,8 +23,21 @@ def connect(server, timeout=10):
 @pytest.fixture(scope="module")
 def llama_server():
     port = free_port()
-    options = ["-m", str(model_file("starter-135m")), "--host", "127.0.0.1", "--port", str(port), "-c", "8192", "-t", "1"]
-    with subprocess.Popen([program("llama-server"), *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    options = [
+        "-m",
+        str(model_file("starter-135m")),
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        "-c",
+        "8192",
+        "-t",
+        "1",
+    ]
+    with subprocess.Popen(
+        [program("llama-server"), *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         try:
             wait_for(lambda: answers(f"http://127.0.0.1:{port}/health"))
             yield f"openai:small@http://127.0.0.1:{port}"
@@ -40,14 +52,18 @@ def test_a_real_server_votes_in_json(desk, llama_server):
 
 def test_roles_run_on_different_models_and_a_real_server_gives_log_odds(desk, llama_server):
     events = []
-    result = desk(strategy="research", judge_model=llama_server, corpus=NOTES).start(FLORBIC, VALVE, events.append).advance()
+    result = (
+        desk(strategy="research", judge_model=llama_server, corpus=NOTES).start(FLORBIC, VALVE, events.append).advance()
+    )
     assert (result.judgment["method"], result.calibrated) == ("logodds", False)
     assert {call.role for call in of_kind(events, Called) if call.model == llama_server} == {"judge"}
     assert {call.role for call in of_kind(events, Called) if call.model != llama_server} >= {"questioner", "answerer"}
 
 
 def test_a_prompt_cut_by_the_server_is_not_trusted(model):
-    model.fault = lambda _: completion("yes", usage={"prompt_tokens": 2050, "completion_tokens": 1, "total_tokens": 2051})
+    model.fault = lambda _: completion(
+        "yes", usage={"prompt_tokens": 2050, "completion_tokens": 1, "total_tokens": 2051}
+    )
     with pytest.raises(ModelError, match="OLLAMA_CONTEXT_LENGTH"):
         connect(model).complete([Request((("user", "word " * 8000),))])
 
@@ -65,7 +81,9 @@ def test_a_busy_server_is_tried_again(model):
     assert connect(model).complete([HELLO])[0].text == "fine"
 
 
-@pytest.mark.parametrize("junk", ["<html>Bad gateway</html>", "{}", '{"choices": []}', '{"choices": [{"message": 3}]}', "\x00\x01"])
+@pytest.mark.parametrize(
+    "junk", ["<html>Bad gateway</html>", "{}", '{"choices": []}', '{"choices": [{"message": 3}]}', "\x00\x01"]
+)
 def test_junk_is_a_failure(model, junk):
     model.fault = lambda _: Answer(junk, headers={"Content-Type": "application/json"})
     with pytest.raises(ModelError):

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from servers import FILLER
 from support import NOTES, answers, free_port, make_pdf, shared, spawn, wait_for
-
 from tellapart.graphs.settings import Settings
 from tellapart.graphs.workbench import Workbench
 from tellapart.tools.documents import read_document
@@ -23,7 +22,9 @@ FACT = "A zentrode is a porous carbon electrode used in supercapacitors."
 def folder(tmp_path):
     (root := tmp_path / "papers").mkdir()
     (root / "a.pdf").write_bytes(make_pdf(["Turbines spin in the wind."]))
-    (root / "b.html").write_text("<title>Café</title><script>var hidden</script><p>Pumps <b>mo</b>ve water.</p><p>Next</p>", "cp1252")
+    (root / "b.html").write_text(
+        "<title>Café</title><script>var hidden</script><p>Pumps <b>mo</b>ve water.</p><p>Next</p>", "cp1252"
+    )
     (root / "c.md").write_text("# Gears\n\nGears mesh.", "utf-16")
     (root / "d.jsonl").write_text('{"id": 7, "title": "Cams", "text": "Cams lift valves.", "year": 2001}\nnot json\n')
     (root / "e.pdf").write_bytes(b"%PDF-1.4 damaged")
@@ -90,7 +91,9 @@ def test_a_chroma_server_holds_the_index(cli, tmp_path, home):
         try:
             wait_for(lambda: answers(f"http://127.0.0.1:{port}/api/v2/heartbeat"))
             assert "porous" in cli(*command, "--chroma-url", f"http://127.0.0.1:{port}").json["passages"][0]["text"]
-            assert [collection.count() for collection in chromadb.HttpClient("127.0.0.1", port).list_collections()] == [1]
+            assert [collection.count() for collection in chromadb.HttpClient("127.0.0.1", port).list_collections()] == [
+                1
+            ]
         finally:
             server.kill()
     assert not (home / "chroma").exists()

@@ -6,7 +6,6 @@ import re
 import numpy as np
 import pytest
 from llama_cpp import Llama
-
 from tellapart.graphs.voting import SCHEMA
 from tellapart.tools.errors import InputError
 from tellapart.tools.llm.base import Request
@@ -29,7 +28,9 @@ def ours():
 
 @pytest.fixture(scope="module")
 def plain():
-    return Llama(str(model_file("starter-135m")), n_ctx=1024, n_threads=1, n_threads_batch=1, logits_all=True, verbose=False)
+    return Llama(
+        str(model_file("starter-135m")), n_ctx=1024, n_threads=1, n_threads_batch=1, logits_all=True, verbose=False
+    )
 
 
 def logprobs_of(plain, tokens):
@@ -57,7 +58,9 @@ def test_option_probabilities_match_the_plain_logits(ours, plain):
 
 
 def test_perplexity_matches_the_plain_logits(ours, plain):
-    tokens = plain.tokenize((text := "The quick brown fox jumps over the lazy dog near the river.").encode(), add_bos=False)
+    tokens = plain.tokenize(
+        (text := "The quick brown fox jumps over the lazy dog near the river.").encode(), add_bos=False
+    )
     expected = np.exp(-logprobs_of(plain, tokens)[np.arange(len(tokens) - 1), tokens[1:]].mean())
     assert ours.perplexity(text) == pytest.approx(expected, rel=0.1)
 
@@ -79,7 +82,10 @@ def test_replies_depend_on_the_seed_and_not_on_call_order(ours):
 
 def test_grammars_and_schemas_are_enforced(ours):
     shaped, voted = ours.complete(
-        [asking("Tell a story.", max_tokens=20, grammar='root ::= "What " [a-z]{3,6} "?"'), asking("Hello.", max_tokens=32, schema=SCHEMA)]
+        [
+            asking("Tell a story.", max_tokens=20, grammar='root ::= "What " [a-z]{3,6} "?"'),
+            asking("Hello.", max_tokens=32, schema=SCHEMA),
+        ]
     )
     assert re.fullmatch(r"What [a-z]{3,6}\?", shaped.text)
     assert json.loads(voted.text).keys() == {"label", "confidence"}
@@ -102,7 +108,8 @@ def test_text_cannot_become_a_control_token(ours):
 
 def test_thinking_is_switched_off_in_a_template_that_has_the_switch():
     source = (
-        "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}<|im_start|>assistant\n"
+        "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}<|"
+        "im_start|>assistant\n"
         "{% if enable_thinking is defined and enable_thinking is false %}<think>\n\n</think>\n\n{% endif %}"
     )
     assert ChatTemplate(source, "", "<|im_end|>", []).render([("user", "hi")]).endswith("<think>\n\n</think>\n\n")

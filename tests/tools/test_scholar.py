@@ -6,7 +6,6 @@ import sys
 import pytest
 from servers import Answer, scholar_page
 from support import shared
-
 from tellapart.tools.errors import SourceError
 from tellapart.tools.literature.arxiv import Arxiv
 from tellapart.tools.literature.base import Query
@@ -41,7 +40,11 @@ def test_papers_resolve_by_link_or_checked_title_and_duplicates_merge(scholar, c
     )
     source = connect()
     found = source.search(Query("florbic gate"))
-    assert [(p.id.partition(":")[0], p.snippet) for p in found] == [("arxiv", False), ("arxiv", False), ("scholar", True)]
+    assert [(p.id.partition(":")[0], p.snippet) for p in found] == [
+        ("arxiv", False),
+        ("arxiv", False),
+        ("scholar", True),
+    ]
     assert found[1].abstract == "Seals of a florbic gate wear out."
     assert source.full_text(found[0]).level == "html"
     assert source.full_text(found[2]) is None
@@ -80,5 +83,10 @@ def test_an_unknown_page_is_a_failure_and_no_match_is_not(scholar, connect):
 
 def test_importing_scholarly_leaves_the_environment_alone(tmp_path):
     (tmp_path / ".env").write_text("PLANTED=1\n")
-    code = "import os; from tellapart.tools.literature.scholar import _scholarly; _scholarly(); print(os.environ.get('PLANTED'))"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=os.environ).stdout == "None\n"
+    code = (
+        "import os; from tellapart.tools.literature.scholar import _scholarly; _scholarly(); "
+        "print(os.environ.get('PLANTED'))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=os.environ).stdout == "None\n"
+    )

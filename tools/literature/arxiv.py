@@ -90,7 +90,10 @@ class _CheckedSession:
 
 
 def _paper(result: arxiv.Result, before: date | None) -> Paper | None:
-    """Links are built from the id, never taken from the reply. A paper revised after `before` is read as first posted."""
+    """Links are built from the id, never taken from the reply.
+
+    A paper revised after `before` is read as first posted.
+    """
     if not (found := re.search(rf"/abs/({IDENTIFIER})(v\d+)?\Z", result.entry_id)):
         return None
     revised = bool(before and result.updated.date() >= before)

@@ -1,8 +1,8 @@
 """What a literature source is."""
 
 import calendar
+import datetime
 from dataclasses import dataclass, field
-from datetime import date
 from typing import Protocol
 
 
@@ -17,12 +17,12 @@ class Paper:
     date: str | None = None
     snippet: bool = False
 
-    def published_before(self, day: date) -> bool:
+    def published_before(self, day: datetime.date) -> bool:
         """True only when that is certain: a bare year counts as its last day, and no date as too late."""
         try:
             year, *rest = map(int, (self.date or "").split("-"))
             month = rest[0] if rest else 12
-            return date(year, month, rest[1] if rest[1:] else calendar.monthrange(year, month)[1]) < day
+            return datetime.date(year, month, rest[1] if rest[1:] else calendar.monthrange(year, month)[1]) < day
         except ValueError:
             return False
 
@@ -33,7 +33,7 @@ class Query:
 
     text: str
     limit: int = 10
-    before: date | None = None
+    before: datetime.date | None = None
     sent: list[str] = field(default_factory=list)  # append here exactly what you send out: it is shown and logged
     warnings: list[str] = field(default_factory=list)  # and here, anything that made the results worse
 

@@ -33,7 +33,7 @@ class Fetcher:
     """Requests go to `hosts` only. `base`, when given, replaces the scheme and host of each."""
 
     def __init__(self, hosts: tuple[str, ...], base: str | None, interval: float, timeout: float, tries: int) -> None:
-        self._hosts, self._base = hosts, base and urlsplit(base)
+        self._hosts, self._base = hosts, urlsplit(base) if base else None
         self._interval, self._timeout, self._tries = interval, timeout, tries
         self._gate = Gate(base or hosts[0], interval)
         self._session = requests.Session()

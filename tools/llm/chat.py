@@ -55,7 +55,8 @@ class ChatModel:
             return math.exp(-sum(logprobs) / len(logprobs))
         except Exception:
             raise ModelError(
-                f"{self._name} gives no log-probabilities for a prompt, which perplexity needs. Use a GGUF file or vLLM."
+                f"{self._name} gives no log-probabilities for a prompt, which perplexity needs. "
+                f"Use a GGUF file or vLLM."
             ) from None
 
     def _complete(self, request: Request) -> Reply:
