@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import click
-
 from tellapart.agent.cli import cli
 
 

@@ -175,8 +175,7 @@ def progress(title: str) -> Iterator[Callable[..., None]]:
             bar.update(tasks[0], completed=done, total=total, description=note)
             if bar.disable and (time.monotonic() - printed > 10 or done == total):
                 printed, left = time.monotonic(), bar.tasks[0].time_remaining
-                say(
-                    f"{title} {done:,}/{total:,}{f', about {left / 60:.0f} min left' if left and left > 60 else ''}. {note}"
-                )
+                wait = f", about {left / 60:.0f} min left" if left and left > 60 else ""
+                say(f"{title} {done:,}/{total:,}{wait}. {note}")
 
         yield update

@@ -111,7 +111,10 @@ class Corpus:
     def _read(self, path: Path, problems: list[str]) -> Iterator[tuple[Paper, str]]:
         if path.suffix.lower() not in _LINES:
             document = read_document(path)
-            yield Paper(self._name(path), document.title, squeeze(shorten(document.text, 200))), document.text
+            yield (
+                Paper(self._name(path), document.title, squeeze(shorten(re.sub(r"\A#.*\n", "", document.text), 200))),
+                document.text,
+            )
             return
         content = read_text(path)
         if content.lstrip().startswith("["):
