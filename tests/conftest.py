@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from dataclasses import dataclass
 
@@ -17,6 +18,9 @@ _QUICK = {"deadline": None, "database": None, "suppress_health_check": list(Heal
 settings.register_profile("seeded", derandomize=True, max_examples=100, **_QUICK)
 settings.register_profile("fuzz", max_examples=20_000, **_QUICK)
 settings.load_profile("seeded")
+
+# A shell starts background jobs with Ctrl-C ignored, and the processes that we interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _serving(kind):

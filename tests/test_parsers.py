@@ -17,10 +17,10 @@ from tellapart.graphs.differences import find_gaps
 from tellapart.graphs.elements import MAX_WORDS, split_elements
 from tellapart.graphs.nodes.question import read_questions
 from tellapart.graphs.voting import read_vote
+from tellapart.tools.dates import read_date
 from tellapart.tools.errors import InputError, SourceError
 from tellapart.tools.literature.fulltext import from_html, from_pdf
 from tellapart.tools.literature.queries import arxiv_queries, outgoing
-from tellapart.tools.patents.dates import read_date
 from tellapart.tools.patents.drafts import part_of, split_claims
 from tellapart.tools.patents.exports import Export
 from tellapart.tools.patents.numbers import patent_id

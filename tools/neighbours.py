@@ -56,10 +56,15 @@ def nearest_neighbours(
 
 def _tune(index: Any, vectors: np.ndarray, rows: np.ndarray) -> float:
     """Probe more lists until the target is met. Returns the recall on queries that played no part in that."""
-    _, truth = _exactly(vectors, rows)
+    queries = _floats(vectors, rows)
+
+    def closeness(found: np.ndarray) -> np.ndarray:  # the index's own scores are rounded
+        return (queries * _floats(vectors, found)).sum(1)
+
+    truth = closeness(_exactly(vectors, rows)[0])
     index.nprobe = 4
     while True:
-        hits = _others(index.search(_floats(vectors, rows), 2), rows)[1] >= truth - 1e-5
+        hits = closeness(_others(index.search(queries, 2), rows)[0]) >= truth - 1e-6
         if hits[:_CHECKED].mean() >= TARGET_RECALL or index.nprobe >= index.nlist:
             return float(hits[_CHECKED:].mean())
         index.nprobe = int(1.5 * index.nprobe)

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import json
 import re
 import tempfile
 import zipfile
@@ -18,7 +17,8 @@ import pandas as pd
 import pyarrow as pa
 
 from .errors import InputError, one_line
-from .files import check_readable, encoding_of, read_text
+from .files import check_readable, encoding_of
+from .jsonlines import json_records, looks_like_json
 
 MAX_UNPACKED_BYTES = 40 * 2**30
 MAX_RATIO = 200  # of unpacked to packed size
@@ -66,12 +66,12 @@ class Table:
         if start.startswith(b"PAR1"):
             import pyarrow.parquet as parquet
 
-            return self._from_arrow(parquet.ParquetFile(path, buffer_size=2**20).iter_batches(_BATCH), 1)
+            return self._from_arrow(parquet.ParquetFile(path, buffer_size=2**20).iter_batches(4 * _BATCH), 1)
         if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return self._workbook(path, modern=start.startswith(b"PK"))
         encoding = encoding_of(path)
-        if re.match(r'\s*(?:\[\s*)?\{\s*"', start.decode(encoding, errors="ignore")):
-            return self._json(path, encoding)
+        if looks_like_json(start.decode(encoding, errors="ignore")):
+            return self._json(path)
         return self._delimited(path, encoding)
 
     def _delimited(self, path: Path, encoding: str) -> Iterator[pd.DataFrame]:
@@ -126,13 +126,13 @@ class Table:
             arrow_csv.ReadOptions(
                 column_names=names, skip_rows=skip, encoding=encoding, block_size=2 * MAX_CELL, use_threads=False
             ),
-            arrow_csv.ParseOptions(delimiter, newlines_in_values=True, invalid_row_handler=note),
+            arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, invalid_row_handler=note),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
 
-    def _json(self, path: Path, encoding: str) -> Iterator[pd.DataFrame]:
+    def _json(self, path: Path) -> Iterator[pd.DataFrame]:
         recognised, names = False, []
-        for part in batches(self._json_records(path, encoding)):
+        for part in batches(json_records(path, self.problems)):
             rows = [{name.strip(): _text(value) for name, value in record.items()} for _, record in part]
             frame = pd.DataFrame(rows, index=[number for number, _ in part], dtype=str).fillna("")
             names = list(dict.fromkeys([*names, *frame.columns]))
@@ -141,21 +141,6 @@ class Table:
             yield frame.reindex(columns=names, fill_value="")
         if not recognised:
             raise self._unrecognised(names)
-
-    def _json_records(self, path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
-        with path.open(encoding=encoding, errors="replace") as file:
-            is_array = file.read(4096).lstrip().startswith("[")
-            file.seek(0)
-            try:
-                items: Any = json.loads(read_text(path)) if is_array else file
-            except (ValueError, RecursionError) as error:
-                raise InputError(f"{self.path} is not valid JSON ({one_line(error, 80)}). Export it again.") from None
-            for number, item in enumerate(items, 1):
-                try:
-                    if is_array or item.strip():
-                        yield number, {**(item if is_array else _parse_json(item))}
-                except (ValueError, TypeError, RecursionError):
-                    self.problems.append(f"Row {number} is not a JSON object.")
 
     def _workbook(self, path: Path, *, modern: bool) -> Iterator[pd.DataFrame]:
         """The first sheet that has the columns."""
@@ -187,7 +172,10 @@ class Table:
                 cells = [_text(value) for value in values]
                 if any(cell.strip() for cell in cells[len(names) :]):
                     self.problems.append(f"Row {number} has {len(cells)} cells for {len(names)} columns.")
-                elif any(cell.strip() for cell in cells) and [cell.strip() for cell in cells[: len(names)]] != names:
+                elif (
+                    "".join(cells).strip() not in ("", "```")
+                    and [cell.strip() for cell in cells[: len(names)]] != names
+                ):
                     kept[number] = (cells + [""] * len(names))[: len(names)]
             yield pd.DataFrame(list(kept.values()), index=list(kept), columns=names, dtype=str)
 
@@ -256,15 +244,6 @@ def _sheets(path: Path, modern: bool) -> list[Iterable[Sequence[Any]]]:
         return [list(sheet.values) for sheet in book.worksheets]
     except Exception as error:
         raise InputError(f"Cannot read {path.name} as a workbook ({one_line(error, 80)}). Save it as CSV.") from None
-
-
-def _parse_json(line: str) -> Any:
-    from pydantic_core import from_json
-
-    try:
-        return from_json(line)
-    except ValueError:  # the standard parser is slower, and allows raw tabs and lone surrogates
-        return json.loads(re.sub(r"\\u[dD][89a-fA-F]\w\w", "", line), strict=False)
 
 
 def batches(items: Iterable[Any], size: int = _BATCH) -> Iterator[list[Any]]:

@@ -9,7 +9,9 @@ from typing import Any
 
 Span = tuple[int, int]
 
-_UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
+_UNSAFE = re.compile(
+    "\x1b\\[[0-9;?]{0,30}[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]"
+)
 _BREAKS = re.compile("\r\n?|[\x0b\x0c]")
 _BOUNDARY = re.compile(r"""(?<=[.!?])["”')\]]*\s+(?=["“(\[]?[A-Z0-9])|\n\s*\n""")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|figs?|nos?|pat|al|vs|eq|approx|u\.s)|^\W*\d{1,3})\.\Z", re.IGNORECASE)

@@ -99,7 +99,7 @@ def embedded(settings: dict[str, Any], selection: Any, scheduler: str | None) ->
 
 
 def _day(spelled: str, of_year: str) -> str:
-    from ...tools.patents.dates import read_date
+    from ...tools.dates import read_date
 
     day = read_date(f"{spelled}-{of_year}" if len(spelled) == 4 else spelled)
     if spelled and not day:

@@ -9,9 +9,9 @@ from scipy import stats
 from sklearn.decomposition import PCA
 
 from ...graphs.events import Assessed, Searched, of_kind, result_of
+from ...tools.dates import read_date
 from ...tools.errors import InputError
 from ...tools.literature.base import Paper
-from ...tools.patents.dates import read_date
 from .. import plots
 from ..measures import Frame, mean_with_interval, triple
 from .arms import legend, plot_dots, spelled

@@ -109,7 +109,10 @@ def plot_dots(axis: Any, table: Frame, x: str, measure: str, label: str, series:
 
 
 def legend(axis: Any, title: str | None = None) -> None:
-    axis.legend(fontsize=8, title=title, title_fontsize=8, framealpha=0.6)
+    """Above the axes, where it hides no interval."""
+    axis.legend(
+        fontsize=8, title=title, title_fontsize=8, frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1)
+    )
 
 
 def spelled(table: Frame, column: str, digits: int = 2) -> str:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from ...tools.llm.base import Reply, Request
 from ...tools.llm.names import server_name
 from ...tools.text import counted, sentence_spans
-from ..citations import verify
+from ..background import definition
+from ..citations import cite, verify
 from ..events import Answered
-from ..records import Question
+from ..records import Citation, Passage, Question
 from ..run import Run
 from ..state import State, Update, accepted, open_questions, replaced
 
@@ -21,6 +22,7 @@ def answer(state: State, run: Run) -> Update:
     for question in waiting:
         passages = accepted(state, question)
         text, citations, invented = verify(whole_sentences(replies[question["id"]]), passages, question["text"])
+        citations += _definitions(question, passages, citations)
         done: Question = {
             **question,
             "answer": text,
@@ -55,7 +57,18 @@ def _replies(waiting: list[Question], state: State, run: Run) -> dict[str, Reply
 def _request(question: Question, state: State, run: Run) -> Request:
     values = {"question": question["text"], "passages": [passage["text"] for passage in accepted(state, question)]}
     request = run.sampled("answer" if values["passages"] else "answer-alone", values, _TOKENS)
-    return request if run.strategy.paper else replace(request, temperature=0.0, seed=0)  # or a small model strays
+    if run.strategy.paper:
+        return request
+    # Left to sample, or to choose its first words, a small model strays from its passages.
+    term = question["term"] if values["passages"] and question["level"] != "deep" else None
+    return replace(request, temperature=0.0, seed=0, prefill=term[0].upper() + term[1:] if term else "")
+
+
+def _definitions(question: Question, passages: list[Passage], cited: list[Citation]) -> list[Citation]:
+    """An accepted passage that defines the term is evidence, even where the model's wording fails to use it."""
+    defining = [passage for passage in passages if question["term"] and definition(question["term"], passage["text"])]
+    used = {citation["passage"] for citation in cited}
+    return [] if any(p["id"] in used for p in defining) else [cite(p, question["text"]) for p in defining[:1]]
 
 
 def whole_sentences(reply: Reply) -> str:

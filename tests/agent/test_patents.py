@@ -12,8 +12,8 @@ import pytest
 from support import KETTLE, make_pdf, shared
 from tellapart.agent.inputs import resolve
 from tellapart.evals.pairs import BUNDLED, load_pairs
+from tellapart.tools.dates import day_first, read_date
 from tellapart.tools.patents import similar
-from tellapart.tools.patents.dates import day_first, read_date
 from tellapart.tools.patents.numbers import patent_id
 
 EXAMPLES = load_pairs(BUNDLED["examples"])

@@ -17,13 +17,12 @@ def decisions(events):
 
 
 def test_the_model_chooses_every_action(desk, model):
-    model.plan = ["question", "search", "refine", "search", "answer", "compare", "judge"]
-    result, events = run(desk)
-    assert result.steps == model.plan
-    assert {chooser for _, chooser in decisions(events)} == {"model"}
-    (question,) = result.questions
-    assert (question["refines"], question["citations"][0]["paper"]) == ("q1", "arxiv:2003.00001")
-    assert run(desk, strategy="checker")[0].p_same < 0.5 < ev.of_kind(events, ev.Compared)[0].comparison["p_same"]
+    model.plan = ["compare", "question", "search", "refine", "search", "answer", "compare"]
+    result, events = run(desk, rule=False)
+    assert decisions(events)[:7] == [(action, "model") for action in model.plan]
+    assert (result.questions[0]["refines"], result.questions[0]["citations"][0]["paper"]) == ("q1", "arxiv:2003.00001")
+    first, second = (event.comparison["p_same"] for event in ev.of_kind(events, ev.Compared))
+    assert first < 0.5 < second
 
 
 def test_the_rule_is_declared_and_narrows_no_options(desk, model):

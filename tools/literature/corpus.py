@@ -1,7 +1,6 @@
 """The user's own papers as a source: a JSON Lines file, one document, or a folder of either."""
 
 import hashlib
-import json
 import logging
 import re
 import threading
@@ -9,15 +8,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ..cache import Cache
+from ..dates import day_first, read_date
 from ..documents import SUFFIXES, read_document
 from ..encoders import Embedder, Reranker
 from ..errors import InputError
-from ..files import check_readable, read_text
+from ..files import check_readable
+from ..jsonlines import json_records
 from ..keywords import KeywordIndex
 from ..text import clean, counted, digest, shorten, squeeze
 from ..vectors import cached_vectors
@@ -116,15 +116,25 @@ class Corpus:
                 document.text,
             )
             return
-        content = read_text(path)
-        if content.lstrip().startswith("["):
-            raise InputError(f"{path.name} is one JSON array. Write one object a line, with `id`, `title` and `text`.")
-        for number, line in enumerate(content.split("\n"), 1):
-            try:
-                if line.strip():
-                    yield _record(json.loads(line), f"{self._name(path)}:{number}")
-            except (ValueError, AttributeError, RecursionError):
-                problems.append(f"Line {number} of {path.name} is not a JSON object with a `text`.")
+        found: list[str] = []
+        rows = [
+            (
+                number,
+                {
+                    name.strip().lower(): clean(str(value)).strip()
+                    for name, value in record.items()
+                    if value is not None
+                },
+            )
+            for number, record in json_records(path, found)
+        ]
+        european = bool(day_first(row.get("date", "") for _, row in rows))
+        for number, row in rows:
+            if text := row.get("text") or row.get("abstract"):
+                yield _paper(row, text, f"{self._name(path)}:{number}", european), text
+            else:
+                found.append(f"Row {number} has no `text`.")
+        problems += [f"{path.name}: {problem}" for problem in found]
 
     def _name(self, path: Path) -> str:
         return squeeze(path.relative_to(self._path).as_posix() if self._path.is_dir() else path.name)
@@ -147,20 +157,16 @@ def corpus_files(path: Path) -> list[Path]:
     return found
 
 
-def _record(fields: dict[str, Any], fallback_id: str) -> tuple[Paper, str]:
-    row = {name.strip().lower(): clean(str(value)).strip() for name, value in fields.items() if value is not None}
-    if not (text := row.get("text") or row.get("abstract")):
-        raise ValueError
-    day = re.match(r"\d{4}(?:-\d\d){0,2}", (row.get("date") or row.get("year", "")).replace("/", "-"))
-    link = row.get("url") or row.get("source", "")
-    paper = Paper(
+def _paper(row: dict[str, str], text: str, fallback_id: str, european: bool) -> Paper:
+    spelled, link = row.get("date") or row.get("year", ""), row.get("url") or row.get("source", "")
+    partial = re.fullmatch(r"(\d{4}(?:-\d\d)?)(?:\.0)?", spelled)
+    return Paper(
         id=row.get("id") or fallback_id,
         title=squeeze(row.get("title") or shorten(text, 10)),
         abstract=squeeze(row.get("abstract") or shorten(text, 200)),
         url=link if link.startswith(("http://", "https://")) else None,
-        date=day and day[0],
+        date=partial[1] if partial else read_date(spelled, european),
     )
-    return paper, text
 
 
 def _summary(paper: Paper) -> str:

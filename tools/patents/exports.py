@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..dates import day_first, read_date
 from ..errors import InputError
 from ..files import check_readable
 from ..tables import Table, column_key, find_column, unpacked
 from ..text import squeeze
-from .dates import day_first, read_date
 from .drafts import split_claims
 from .numbers import patent_id
 from .record import Patent
@@ -32,6 +32,7 @@ COLUMNS = {
     "cpc_number": "cpc_sequence",
 }
 _CPC = re.compile(r"\b[A-HY]\d\d[A-Z](?: {0,3}\d{1,4}/\d{2,6})?")
+_MARKUP = re.compile(r"</?(?:b|i|u|em|strong|sub|sup)>", re.IGNORECASE)
 _PLACEHOLDERS = {"", "n/a", "na", "null", "none", "nan", "-", "\\n", "#n/a"}
 
 
@@ -123,5 +124,6 @@ def _patent(name: str, row: dict[str, str]) -> Patent:
 def _text(cell: str) -> str:
     if cell.startswith('"') and cell.endswith('"') and len(cell) > 1 and '"' not in cell[1:-1].replace('""', ""):
         cell = cell[1:-1].replace('""', '"')  # PatentsView's query tool quotes every cell twice
+    cell = _MARKUP.sub("", cell) if "<" in cell else cell
     text = squeeze(re.sub(r"&#?\w{2,8};", lambda found: html.unescape(found[0]), cell) if "&" in cell else cell)
     return "" if len(text) < 5 and text.lower() in _PLACEHOLDERS else text

@@ -7,10 +7,10 @@ from typing import Any
 
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
+from ..dates import read_date
 from ..errors import InputError
 from ..files import encoding_of
 from ..text import squeeze
-from .dates import read_date
 from .numbers import patent_id
 from .record import Patent
 
