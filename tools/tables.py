@@ -1,13 +1,8 @@
 """Tables as people save them: CSV in any dialect and encoding, Excel, Parquet and JSON Lines. Every cell stays text."""
 
 import csv
-import gzip
 import re
-import tempfile
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from datetime import date, datetime
 from itertools import chain, islice
 from pathlib import Path
@@ -16,13 +11,12 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from .archives import unpacked
 from .errors import InputError, one_line
 from .files import check_readable, encoding_of
 from .jsonlines import json_records, looks_like_json
+from .workbooks import read_sheets
 
-MAX_UNPACKED_BYTES = 40 * 2**30
-MAX_RATIO = 200  # of unpacked to packed size
-MAX_SHEET_BYTES = 2**30
 MAX_CELL = 2**22
 HEADER_WITHIN = 30  # rows
 _LARGE = 32 * 2**20  # from here on Arrow parses, which is ten times as fast and less forgiving
@@ -57,7 +51,7 @@ class Table:
         try:
             with unpacked(self.path) as path:
                 yield from self._read(path)
-        except (pa.ArrowException, csv.Error, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+        except (pa.ArrowException, csv.Error, OSError) as error:
             raise InputError(f"{self.path} is damaged or cut short ({one_line(error, 90)}). Export it again.") from None
 
     def _read(self, path: Path) -> Iterator[pd.DataFrame]:
@@ -145,7 +139,7 @@ class Table:
     def _workbook(self, path: Path, *, modern: bool) -> Iterator[pd.DataFrame]:
         """The first sheet that has the columns."""
         first: Sequence[Any] = []
-        for sheet in _sheets(path, modern):
+        for sheet in read_sheets(path, modern):
             rows = enumerate(sheet, 1)
             top = list(islice(rows, HEADER_WITHIN))
             if header := self._header(top):
@@ -193,57 +187,6 @@ class Table:
     def _unrecognised(self, names: Sequence[Any]) -> InputError:
         seen = ", ".join(_text(name)[:30] for name in names[:10])
         return InputError(f"{self.path} {f'has the columns {seen}' if seen else 'is empty'}. It needs {self._needs}.")
-
-
-@contextmanager
-def unpacked(path: Path) -> Iterator[Path]:
-    """The file itself, or the one file in a .zip or .gz, unpacked for the length of the block."""
-    if path.suffix.lower() not in (".zip", ".gz"):
-        yield path
-        return
-    if path.suffix.lower() == ".zip":
-        archive = zipfile.ZipFile(path)
-        names = [n for n in archive.namelist() if not n.endswith("/") and not re.search(r"(^|/)(\.|__MACOSX)", n)]
-        if len(names) != 1 or archive.getinfo(names[0]).flag_bits & 1:
-            raise InputError(f"{path} must hold exactly one file, with no password. Unpack it and name the files.")
-        packed: Any = archive.open(names[0])
-    else:
-        packed = gzip.open(path)  # noqa: SIM115
-    limit = min(MAX_UNPACKED_BYTES, max(MAX_RATIO * path.stat().st_size, 2**24))
-    with packed, tempfile.TemporaryDirectory() as folder:
-        with (target := Path(folder, path.stem)).open("wb") as file:
-            while block := packed.read(2**20):
-                if file.write(block) and file.tell() > limit:
-                    raise InputError(
-                        f"{path} unpacks to more than {limit // 2**20:,} MB. Unpack it yourself if you trust it."
-                    )
-        yield target
-
-
-def _sheets(path: Path, modern: bool) -> list[Iterable[Sequence[Any]]]:
-    try:
-        if not modern:
-            import xlrd
-
-            book: Any = xlrd.open_workbook(str(path), logfile=tempfile.TemporaryFile("w"))  # noqa: SIM115
-            return [
-                (
-                    [xlrd.xldate_as_datetime(c.value, book.datemode) if c.ctype == 3 else c.value for c in row]
-                    for row in sheet
-                )
-                for sheet in book.sheets()
-            ]
-        import openpyxl
-
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_SHEET_BYTES:
-                raise ValueError(f"it unpacks to more than {MAX_SHEET_BYTES // 2**20:,} MB")
-        book = openpyxl.load_workbook(path.open("rb"), read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some exporters state them wrongly
-        return [list(sheet.values) for sheet in book.worksheets]
-    except Exception as error:
-        raise InputError(f"Cannot read {path.name} as a workbook ({one_line(error, 80)}). Save it as CSV.") from None
 
 
 def batches(items: Iterable[Any], size: int = _BATCH) -> Iterator[list[Any]]:

@@ -1,6 +1,7 @@
 """The command line. Commands parse, call the library and print. They import late, so that `--help` is instant."""
 
 import os
+import sqlite3
 import sys
 from typing import Any
 
@@ -52,7 +53,7 @@ def main() -> None:
         status = _complain(str(error), 2 if isinstance(error, InputError) else 1)
     except click.Abort:
         status = 130
-    except OSError as error:
+    except (OSError, sqlite3.OperationalError) as error:
         status = _complain(f"{error}. Check the permissions and the free space there.", 1)
     if status == 130:  # an orderly exit would wait for the threads that wait for a slow server
         sys.stdout.flush()

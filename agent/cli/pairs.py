@@ -7,7 +7,7 @@ import click
 
 from ...tools.errors import InputError
 from . import options as o
-from .evaluate import show_frame
+from .frames import show_frame
 
 
 @click.group()

@@ -119,8 +119,7 @@ def _vote(state: State, run: Run) -> Judgment:
     if not (votes := [vote for reply in replies if (vote := read_vote(reply.text))]):
         raise ModelError(
             f"None of the judge's {SAMPLES} replies held a label and a confidence (one was "
-            f"{shorten(replies[0].text, 12)!r})."
-            " Try another --judge-model."
+            f"{shorten(replies[0].text, 12)!r}). Try another --judge-model."
         )
     counted = tally(votes, framing)
     smoothed = 0.05 + 0.9 * counted.p_same

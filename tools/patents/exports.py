@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..archives import unpacked
 from ..dates import day_first, read_date
 from ..errors import InputError
 from ..files import check_readable
-from ..tables import Table, column_key, find_column, unpacked
+from ..tables import Table, column_key, find_column
 from ..text import squeeze
 from .drafts import split_claims
 from .numbers import patent_id
