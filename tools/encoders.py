@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -117,6 +118,14 @@ def _accelerated(model: Any) -> Any:
 
     if torch.cuda.is_available():
         return model.cuda()
+    for name in (
+        "ONEDNN_PRIMITIVE_CACHE_CAPACITY",
+        "LRU_CACHE_CAPACITY",
+    ):  # a kernel for every length of text adds up to 1 GB
+        os.environ.setdefault(name, "32")
+    words = model.get_input_embeddings()
+    if torch.equal(words.weight[:999], words.weight[:999].half().float()):  # stored in half precision: nothing is lost
+        words.half().register_forward_hook(lambda _, inputs, output: output.float())
     if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)():
         for layer in (module for module in model.modules() if type(module) is torch.nn.Linear):
             layer.bfloat16()

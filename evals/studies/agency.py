@@ -48,14 +48,13 @@ def analyse(rows: Frame, decisions: Frame) -> Findings:
     tests["p_holm"] = holm(tests["p"].tolist())
     chosen = pd.crosstab(decisions["action"], decisions["chooser"]).rename_axis(columns=None)
     figure, (accuracy, cost, choices) = plots.panels(3, height=4.8)
-    plots.forest(accuracy, table["arm"].tolist(), bounds(table, "accuracy"))
+    plots.forest(accuracy, [f"{arm}  {i}" for i, arm in enumerate(table["arm"], 1)], bounds(table, "accuracy"))
     accuracy.set(xlabel="Accuracy, with its 95% interval", xlim=(-0.02, 1.02))
-    cost.barh(range(len(table)), table["tokens"], color=plots.COLOURS[0])
+    cost.scatter(table["tokens"], table["accuracy"], color=plots.COLOURS[0], alpha=0.6)
+    for i, point in enumerate(zip(table["tokens"], table["accuracy"], strict=True), 1):
+        cost.annotate(str(i), point, (0, (6, -12, 15, -21)[i % 4]), textcoords="offset points", ha="center", fontsize=8)
     cost.set(
-        xlabel="Tokens a pair, cached ones included",
-        ylim=accuracy.get_ylim(),
-        yticks=range(len(table)),
-        yticklabels=table["arm"],
+        xlabel="Tokens a pair, cached ones included", ylabel="Accuracy (arms numbered as at left)", ylim=(-0.02, 1.1)
     )
     chosen.plot.bar(ax=choices, stacked=True, color=list(plots.COLOURS), rot=0, grid=False)
     choices.set(xlabel="The agent's actions", ylabel=f"Decisions (n = {len(decisions)})")

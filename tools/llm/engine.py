@@ -17,7 +17,7 @@ lib: Any = llama_cpp  # ctypes bindings, whose annotations reject ordinary argum
 
 MAX_SEQUENCES = 16
 _BATCH = 512
-_SAVED_BYTES = 200 * 2**20  # for the attention state of preambles
+_SAVED_BYTES = 100 * 2**20  # for the attention state of preambles
 _SPECIAL = lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 Tokens = tuple[int, ...]
