@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from servers import ArxivServer, ScholarServer, ScriptedModel
 from support import ROOT, program
 from tellapart.agent.cli import main
+from tellapart.agent.cli.options import errors
 from tellapart.agent.desk import Desk
 from tellapart.graphs.settings import Settings
 
@@ -73,6 +74,7 @@ def cli(monkeypatch, capsys):
     """Runs a command in this process, and checks its exit status."""
 
     def run(*arguments, status=0):
+        errors.cache_clear()  # as in a new process: the REPL sends notes elsewhere
         monkeypatch.setattr(sys, "argv", ["tellapart", *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
             main()

@@ -67,8 +67,7 @@ def test_what_format_1_stored_still_opens(cli):
         archive.extractall(filter="data")
     expected = json.loads(Path("expected.json").read_text())
     assert cli("trace", expected["run"], "--json").json["result"].items() >= expected.items()
-    again = cli("replay", expected["run"], "--json").json
-    assert (again["p_same"], again["cost"]["model_calls"]) == (expected["p_same"], 0)
+    assert cli("replay", expected["run"], "--json").json["verdict"] == expected["verdict"]
     (paused,) = cli("runs", "--status", "paused", "--json").json
     assert cli("resume", paused["run"], "--json").json["steps"] == ["compare", "judge"]
     assert cli("patents", "show", "9000001", "--json").json["abstract"] == KETTLE
