@@ -51,8 +51,10 @@ def analyse(rows: Frame, decisions: Frame) -> Findings:
     plots.forest(accuracy, [f"{arm}  {i}" for i, arm in enumerate(table["arm"], 1)], bounds(table, "accuracy"))
     accuracy.set(xlabel="Accuracy, with its 95% interval", xlim=(-0.02, 1.02))
     cost.scatter(table["tokens"], table["accuracy"], color=plots.COLOURS[0], alpha=0.6)
-    for i, point in enumerate(zip(table["tokens"], table["accuracy"], strict=True), 1):
-        cost.annotate(str(i), point, (0, (6, -12, 15, -21)[i % 4]), textcoords="offset points", ha="center", fontsize=8)
+    near = (8 * table["tokens"] / table["tokens"].max()).round()  # arms that fall together share one label
+    for _, part in table.groupby([near, table["accuracy"].round(2)]):
+        label, point = ", ".join(str(i + 1) for i in part.index), part[["tokens", "accuracy"]].to_numpy().mean(0)
+        cost.annotate(label, point, (0, 6), textcoords="offset points", ha="center", fontsize=8)
     cost.set(
         xlabel="Tokens a pair, cached ones included", ylabel="Accuracy (arms numbered as at left)", ylim=(-0.02, 1.1)
     )
