@@ -90,7 +90,7 @@ class _Coordinator:
                 )
             if not running:
                 return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+            for future in wait(running, 0.5, FIRST_COMPLETED).done:  # a wait without end can miss Ctrl-C
                 errors = self._store(*running.pop(future), future)
                 done, hopeless = done + 1, hopeless + 1 if all(errors) else 0
                 self._progress(done, total, self._scores())

@@ -32,10 +32,11 @@ def from_html(content: bytes) -> str:
         *article.iter("script", "style", "nav"),
         *(n for name in _FURNITURE for n in article.find_class(name)),
     ]:
-        node.drop_tree()
+        _drop(node, article)
     for heading in list(article.iter("h2")):  # some authors type their references as an ordinary section
-        if _REFERENCES.fullmatch(squeeze(heading.text_content())):
-            heading.getparent().drop_tree()
+        section = heading.getparent()
+        if _REFERENCES.fullmatch(squeeze(heading.text_content())) and section.tag == "section":
+            _drop(section, article)
     for formula in list(article.iter("math")):
         spelled = formula.get("alttext", "")
         formula.clear(keep_tail=True)
@@ -44,6 +45,11 @@ def from_html(content: bytes) -> str:
     outermost = (node for node in article.iter(*blocks) if next(node.iterancestors(*blocks), None) is None)
     lines = [("## " if node.tag[0] == "h" else "") + squeeze(node.text_content()) for node in outermost]
     return _checked("\n\n".join(line for line in lines if line.strip("# ")))
+
+
+def _drop(node: Any, article: Any) -> None:
+    if node is not article and node.getparent() is not None:
+        node.drop_tree()
 
 
 def from_pdf(content: bytes) -> str:

@@ -7,6 +7,7 @@ import re
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import wait
 from functools import cache
 from typing import Any
 
@@ -43,7 +44,10 @@ class ChatModel:
                 )
         pool = ContextThreadPoolExecutor(max(1, len(requests)))  # a plain thread would forget that tracing is off
         try:
-            return list(pool.map(self._complete, requests))
+            futures = [pool.submit(self._complete, request) for request in requests]
+            while wait(futures, 0.5).not_done:  # a wait without end can miss Ctrl-C
+                pass
+            return [future.result() for future in futures]
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # so that Ctrl-C does not wait for a slow server
 
