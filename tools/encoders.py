@@ -116,13 +116,13 @@ def _accelerated(model: Any) -> Any:
     """
     import torch
 
+    from .deberta import streamline
+
     if torch.cuda.is_available():
         return model.cuda()
-    for name in (
-        "ONEDNN_PRIMITIVE_CACHE_CAPACITY",
-        "LRU_CACHE_CAPACITY",
-    ):  # a kernel for every length of text adds up to 1 GB
-        os.environ.setdefault(name, "32")
+    streamline(model)
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "32")  # a kernel for every length of text adds up to 1 GB
     words = model.get_input_embeddings()
     if torch.equal(words.weight[:999], words.weight[:999].half().float()):  # stored in half precision: nothing is lost
         words.half().register_forward_hook(lambda _, inputs, output: output.float())
