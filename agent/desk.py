@@ -84,10 +84,11 @@ class Desk:
         return follow_up(events, checked_text(question, "The question"), Run(template, self.settings, self.bench))
 
     def forget(self, name: str) -> list[str]:
-        """Remove a run and its replays from the store, the checkpoints and the cache. Returns their ids."""
+        """Remove a run and its replays from the store, the checkpoints, the cache and the memory. Gives their ids."""
         runs = self.store.family(self.store.resolve(name))
         for run in reversed(runs):
             self.bench.cache.forget(run)
+            self.bench.notebook.forget(run)
             self.bench.checkpointer.delete_thread(run)
             self.bench.checkpointer.conn.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             self.store.delete(run)

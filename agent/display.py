@@ -70,6 +70,9 @@ def describe(event: ev.Event) -> Iterator[tuple[str, str, Text]]:
                 "cyan",
                 text((f"{question['id']} ", "bold"), question["text"], (f" ({question['patent'].upper()})", "dim")),
             )
+        case ev.Recalled():
+            what = "a query" if event.query else "a verified answer"
+            yield "recall", "cyan", text(f"{what} for {event.question}", (f" from run {event.origin}", "dim"))
         case ev.Queried():
             yield "query", "cyan", text(f"“{event.text}”", (f" for {', '.join(event.questions)}", "dim"))
         case ev.Searched():

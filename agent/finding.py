@@ -53,18 +53,15 @@ def find(settings: Settings, bench: Workbench, query: str, top: int, *, passages
 
 def _passages(library: Library, query: str, papers: list[Any], settings: Settings, warnings: list[str]) -> list[dict]:
     try:
-        rows = library.index(papers, library.worth_reading(query, papers))
-        indexed = [
-            paper | {"level": row["level"], "digest": row["digest"]} for paper, row in zip(papers, rows, strict=True)
-        ]
-        warnings += [
-            f"No full text for {p['id']} ({r['problem']})." for p, r in zip(papers, rows, strict=True) if r["problem"]
-        ]
-        hits = library.retrieve(query, indexed, settings.retrieval or "hybrid")
+        shelved = library.index(papers, library.worth_reading(query, papers))
+        warnings += shelved.warnings
+        hits = library.retrieve(query, shelved.papers, settings.retrieval or "hybrid")
     except SourceError as error:
         warnings.append(f"No passages could be retrieved. {error}")
         return []
-    return [asdict(hit) | {"paper": papers[hit.paper]["id"], "level": rows[hit.paper]["level"]} for hit in hits]
+    return [
+        asdict(hit) | {"paper": papers[hit.paper]["id"], "level": shelved.listing[hit.paper]["level"]} for hit in hits
+    ]
 
 
 def _matched(query: str, text: str) -> list[str]:

@@ -9,9 +9,8 @@ from typing import Any
 from ..graphs.events import Started
 from ..graphs.strategies import strategy_for
 from ..tools.errors import InputError
-from ..tools.files import read_text, write_text
+from ..tools.files import file_hash, read_text, write_text
 from ..tools.text import digest
-from .pairs import file_hash
 from .plan import Plan
 
 FORMAT = 1
@@ -40,6 +39,7 @@ def manifest_for(plan: Plan, templates: Mapping[str, Started]) -> dict[str, Any]
         "pairs": plan.pairs.name,
         "pins": pins,
         "cells": {cell.key: cell.values for cell in plan.cells},
+        "lessons": {key: [lesson.model_dump() for lesson in started.lessons] for key, started in templates.items()},
     }
 
 
@@ -57,8 +57,11 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def pin(folder: Path, manifest: dict[str, Any]) -> None:
-    """Write the manifest, or extend the one that is there. Raises, naming what changed, if the two disagree."""
+def pin(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
+    """Write the manifest, or extend the one that is there. Raises, naming what changed, if the two disagree.
+
+    A cell keeps the experience that it began with, so that learning from a sweep does not stop it from being extended.
+    """
     if (folder / "manifest.json").exists():
         old = read_manifest(folder)
         changed = [name for name, value in manifest["pins"].items() if old["pins"].get(name, value) != value]
@@ -67,8 +70,10 @@ def pin(folder: Path, manifest: dict[str, Any]) -> None:
                 f"{folder} holds a sweep that differs in {'; '.join(changed)}. Restore that, or use a new --out "
                 "(the cache makes the unchanged calls free). To add a value, list it beside the old one."
             )
-        manifest = old | {name: old[name] | manifest[name] for name in ("pins", "cells")}
+        lessons = manifest["lessons"] | old.get("lessons", {})
+        manifest = old | {name: old[name] | manifest[name] for name in ("pins", "cells")} | {"lessons": lessons}
     write_text(folder / "manifest.json", json.dumps(manifest, indent=2) + "\n")
+    return manifest
 
 
 def _replaced_settings(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:

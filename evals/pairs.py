@@ -1,6 +1,5 @@
 """Labelled pair sets, and seeded, stratified samples of them."""
 
-import hashlib
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -80,11 +79,6 @@ def pairs_path(name: str | Path) -> Path:
     if Path(name).is_file():
         return Path(name)
     return fetch_table(PUBLISHED) if str(name) == PUBLISHED else BUNDLED.get(str(name)) or Path(name).expanduser()
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def load_pairs(

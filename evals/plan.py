@@ -38,6 +38,7 @@ class Cell:
         unread += [] if strategy.judging == "vote" else ["framing"]
         unread += [] if strategy.reasoning else ["reasoning_tokens"]
         unread += [] if "answerer" in strategy.roles else ["retrieval"]
+        unread += [] if "planner" in strategy.roles else ["memory", "experience"]
         return values | dict.fromkeys(unread) | {"order": self.order}
 
     @cached_property
@@ -99,7 +100,7 @@ def _cells(values: Mapping[str, Any]) -> list[Cell]:
     for chosen in combinations:
         if (order := chosen.pop("order", "ab")) not in ("ab", "ba"):
             raise InputError(f"The order cannot be {order!r}. Use ab, ba or both: --order ab,ba.")
-        cells.append(Cell(Settings.load(**chosen), order))
+        cells.append(Cell(Settings.load(**{"memory": False} | chosen), order))
     return cells
 
 

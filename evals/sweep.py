@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..graphs.events import Started, result_of
+from ..graphs.experience import Lesson
 from ..graphs.starting import prepare
 from ..graphs.workbench import Workbench
 from ..tools.errors import InputError, ModelError, TellapartError, one_line
@@ -46,7 +47,9 @@ def run_sweep(
     except Timeout:
         raise InputError(f"Another sweep is running in {out}. Wait for it, or use another --out.") from None
     with lock:
-        pin(out, manifest)
+        lessons = pin(out, manifest)["lessons"]
+        for key, template in templates.items():
+            template.lessons = [Lesson(**lesson) for lesson in lessons[key]]
         ledger = Ledger(out)
         ledger.add_pairs(pairs)
         try:
@@ -84,10 +87,8 @@ class _Coordinator:
         self._progress(done, total, "")
         while True:
             for pair, cells in islice(work, max(self._engine.width() - len(running), 0)):
-                running[self._engine.submit(Task([self._start(pair, cell) for cell in cells], self._plan.machine))] = (
-                    pair,
-                    cells,
-                )
+                task = Task([self._start(pair, cell) for cell in cells], self._plan.machine)
+                running[self._engine.submit(task)] = pair, cells
             if not running:
                 return
             for future in wait(running, 0.5, FIRST_COMPLETED).done:  # a wait without end can miss Ctrl-C

@@ -10,10 +10,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from ..tools.errors import InputError, one_line
-from ..tools.files import read_text
+from ..tools.files import read_record
 from ..tools.text import digest
 from .elements import text_kind
 from .records import SIDES, Coverage, Reading, Verdict
@@ -126,10 +125,4 @@ def calibration_path(home: Path, embedder: str, checker: str) -> Path:
 
 def load_calibration(home: Path, embedder: str, checker: str) -> Calibration:
     """The user's own fit for these encoders, else the shipped one."""
-    path = own if (own := calibration_path(home, embedder, checker)).exists() else SHIPPED
-    try:
-        return Calibration.model_validate_json(read_text(path))
-    except ValidationError as error:
-        raise InputError(
-            f"{path} is damaged, or from a newer tellapart ({one_line(error, 80)}). Delete it, or upgrade."
-        ) from None
+    return read_record(own if (own := calibration_path(home, embedder, checker)).exists() else SHIPPED, Calibration)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, Field, TypeAdapter
 
 from ..tools.store import Envelope, RunStore
+from .experience import Lesson
 from .records import Action, Chooser, Comparison, Difference, Judgment, Passage, Question, Role, Steer
 from .result import Result
 
@@ -35,6 +36,7 @@ class Started(_Event):
     timed: bool = True  # whether the budget of seconds applies
     steers: list[Steer] = []
     notes: list[str] = []
+    lessons: list[Lesson] = []  # the planner's experience
 
 
 class Decided(_Event):
@@ -44,6 +46,7 @@ class Decided(_Event):
     chooser: Chooser
     probabilities: dict[str, float] | None = None
     reason: str = ""
+    situation: str | None = None
 
 
 class Called(_Event):
@@ -71,6 +74,16 @@ class Compared(_Event):
 class Asked(_Event):
     kind: Literal["asked"] = "asked"
     question: Question
+
+
+class Recalled(_Event):
+    """From the run `origin`: a query, or else an answer with its passages, which come from `papers`."""
+
+    kind: Literal["recalled"] = "recalled"
+    question: str
+    origin: str
+    query: str | None
+    papers: list[dict[str, Any]]
 
 
 class Queried(_Event):
@@ -148,8 +161,8 @@ class Finished(_Event):
 
 
 Event = (
-    Started | Decided | Called | Compared | Asked | Queried | Searched | Indexed | Retrieved | Assessed | Answered
-    | Judged | Explained | Steered | Warned | Finished
+    Started | Decided | Called | Compared | Asked | Recalled | Queried | Searched | Indexed | Retrieved | Assessed
+    | Answered | Judged | Explained | Steered | Warned | Finished
 )  # fmt: skip
 E = TypeVar("E", bound=_Event)
 _ADAPTER: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])

@@ -14,6 +14,7 @@ from .nodes.evidence import assess, index, retrieve
 from .nodes.explain import explain
 from .nodes.judge import judge
 from .nodes.question import question
+from .nodes.recall import recall
 from .nodes.search import approve, query, search
 from .nodes.steering import due_steers
 from .run import Run
@@ -23,9 +24,10 @@ Node = Callable[[State, Run], Update]
 
 # Each node names its successor in `next`. Any node may also hand back to `decide`.
 SUCCESSORS: dict[Node, tuple[str, ...]] = {
-    decide: ("compare", "question", "query", "answer", "judge"),
+    decide: ("compare", "question", "recall", "query", "answer", "judge"),
     compare: (),
     question: (),
+    recall: ("query", "approve"),
     query: ("approve",),
     approve: ("search",),
     search: ("index",),
@@ -36,6 +38,7 @@ SUCCESSORS: dict[Node, tuple[str, ...]] = {
     judge: ("explain",),
     explain: ("end",),
 }
+_USES_EVIDENCE = (recall, query, answer, judge, explain)
 
 
 def wire(graph: StateGraph, run_of: Callable[[Any, Any], Run], end: str = END) -> None:
@@ -63,7 +66,7 @@ def _recorded(node: Node, run_of: Callable[[Any, Any], Run]) -> Any:
         run.begin(state, state["step"] + 1)
         # A user who changed the evidence, or wants the verdict now, must not wait for what was decided before.
         steers = [] if node is decide else due_steers(state, run)
-        if steers and (node in (query, answer, judge, explain) or any(steer["kind"] == "judge" for steer in steers)):
+        if steers and (node in _USES_EVIDENCE or any(steer["kind"] == "judge" for steer in steers)):
             return {"next": "decide", **run.end()}
         with run.bench.guard(run.settings):  # here too, for a graph that is driven by someone else
             return node(state, run) | run.end()

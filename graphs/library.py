@@ -1,5 +1,6 @@
 """A run's access to the literature. Everything goes through the cache, so that a replay needs no source."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
@@ -29,6 +30,13 @@ class Outcome:
     sent: list[str]
     warnings: list[str]
     cached: bool
+
+
+@dataclass(frozen=True)
+class Shelved:
+    papers: list[Found]  # each with the `level` and `digest` of the text that was indexed
+    listing: list[dict[str, Any]]
+    warnings: list[str]
 
 
 def source_label(source: str) -> str:
@@ -66,7 +74,7 @@ class Library:
 
         found = self._memo.get(
             "search",
-            [self._key(source), text, limit, before, None if outside else self._encoders()],
+            [self.identity(source), text, limit, before, None if outside else self._encoders()],
             compute,
             max_age=DAY if outside else None,
             ok=lambda found: found["outcome"] in ("found", "nothing") and not (outside and found["warnings"]),
@@ -91,8 +99,8 @@ class Library:
         chosen[1:1] = [i for i, paper in enumerate(papers) if paper["source"] in self.local][:1]
         return [papers[i]["id"] for i in dict.fromkeys(chosen)][:_WORTH_READING]
 
-    def index(self, papers: Sequence[Found], in_full: Sequence[str]) -> list[dict[str, Any]]:
-        """Fetch and index papers. Gives each one's `level`, `digest`, `chunks` and, if its text failed, `problem`."""
+    def index(self, papers: Sequence[Found], in_full: Sequence[str]) -> Shelved:
+        """Fetch and index papers."""
 
         def compute() -> list[dict[str, Any]]:
             rows = []
@@ -102,9 +110,16 @@ class Library:
             return rows
 
         key = [self._encoders(), [self._paper_key(paper) for paper in papers], [p["abstract"] for p in papers], in_full]
-        return self._memo.get(
-            "index", key, compute, max_age=30 * DAY, ok=lambda rows: not any(r["problem"] for r in rows)
-        )
+        rows = self._memo.get("index", key, compute, max_age=30 * DAY, ok=lambda r: not any(p["problem"] for p in r))
+        shelved, gaps = Shelved([], [], []), defaultdict(list)
+        for paper, row in zip(papers, rows, strict=True):
+            shelved.papers.append({**paper, "level": row["level"], "digest": row["digest"]})
+            shelved.listing.append({"id": paper["id"], "level": row["level"], "chunks": row["chunks"]})
+            if row["problem"]:
+                gaps[row["problem"]].append(paper["id"])
+        for problem, ids in gaps.items():
+            shelved.warnings.append(f"No full text for {', '.join(ids)} ({problem}): the abstract is used.")
+        return shelved
 
     def retrieve(self, question: str, papers: Sequence[Found], way: str) -> list[Hit]:
         def compute() -> list[dict[str, Any]]:
@@ -160,11 +175,12 @@ class Library:
             return compute()
         return self._memo.get("fulltext", self._paper_key(paper), compute, ok=lambda found: not found["problem"])
 
-    def _key(self, source: str) -> str:
+    def identity(self, source: str) -> str:
+        """A corpus goes by its content, wherever it lies."""
         return self._pins.get(source, source)
 
     def _paper_key(self, paper: Found) -> list[Any]:
-        return ["arxiv" if paper["source"] == "scholar" else self._key(paper["source"]), paper["id"], paper["url"]]
+        return ["arxiv" if paper["source"] == "scholar" else self.identity(paper["source"]), paper["id"], paper["url"]]
 
     def _encoders(self) -> list[str]:
         return [self._settings.embedder, self._settings.reranker]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
-from .aims import RARE, rarity
 from .choosing import weigh
+from .experience import best_action
 from .records import Action, Chooser
-from .state import State, accepted, open_questions, questions_asked
+from .situation import situation
+from .state import State
 
 if TYPE_CHECKING:
     from .run import Run
@@ -59,7 +60,7 @@ class ModelPolicy:
                 return Decision("question", "rule", reason="the checker finds the pair unclear")
         if len(options) == 1:
             return Decision(options[0], "script", reason="nothing else is left to do")
-        (choice,) = weigh(run, "planner", "decide", options, [{"situation": _situation(state, options, run)}])
+        (choice,) = weigh(run, "planner", "decide", options, [_briefing(state, options, run)])
         if choice is None:
             run.warn("The planner's reply named no action, so the run went on to the verdict.")
             return Decision("judge", "script", reason="the planner's reply could not be read")
@@ -74,32 +75,12 @@ def _required(state: State, options: Sequence[Action]) -> Action | None:
     return None
 
 
-def _situation(state: State, options: Sequence[Action], run: "Run") -> dict[str, Any]:
-    """What the planner is shown: what is known, what is still unclear, and what budget is left."""
-    comparison, question = state["comparison"], next(iter(open_questions(state)), None)
-    questions_left = max(run.settings.max_questions - questions_asked(state), 0)
-    searches_left = max(run.settings.max_searches - state["cost"]["searches"], 0)
-    needs_comparing = "compare" in options
-    term = (
-        question["term"]
-        if question
-        else run.next_term(state)[1]
-        if "question" in options and not needs_comparing
-        else None
-    )
-    return {
-        "checker": run.strategy.checker,
-        "compared": comparison is not None,
-        "stale": needs_comparing,
-        "settled": comparison is not None and run.calibration.is_clear(comparison["p_same"]),
-        "p_same": comparison and comparison["p_same"],
-        "term": term,
-        "rare": term is None or rarity([term], run.pieces)[0] >= RARE,
-        "question": question and question["text"],
-        "searches": len(question["queries"]) if question else 0,
-        "passages": len(accepted(state, question)) if question else 0,
-        "can_search": "search" in options and searches_left > 0,
-        "can_refine": "refine" in options and questions_left > 0 and searches_left > 0,
-        "questions_left": questions_left,
-        "searches_left": searches_left,
-    }
+def _briefing(state: State, options: Sequence[Action], run: "Run") -> dict[str, Any]:
+    """What the planner is shown: where the run stands, and what its options were worth there before."""
+    now = situation(state, options, run)
+    lessons = [
+        lesson
+        for lesson in run.started.lessons
+        if (lesson.checker, lesson.situation) == (run.strategy.checker, now.name) and lesson.action in options
+    ]
+    return {"situation": now, "lessons": [one for one in lessons if one.paid is not None], "best": best_action(lessons)}

@@ -9,7 +9,7 @@ Axis = Literal["function", "application", "architecture", "terminology"]
 Verdict = Literal["same", "different", "undecided"]
 Status = Literal["done", "truncated", "failed"]
 Action = Literal["compare", "question", "refine", "search", "answer", "judge"]
-Chooser = Literal["model", "script", "budget", "rule", "user"]
+Chooser = Literal["model", "script", "budget", "rule", "user", "memory"]
 Role = Literal["planner", "questioner", "answerer", "judge"]
 
 SIDES: tuple[Side, Side] = ("a", "b")
@@ -87,6 +87,7 @@ class Passage(TypedDict):
     text: str
     score: float
     accepted: bool | None
+    query: NotRequired[str]  # that found it
 
 
 class Difference(TypedDict):

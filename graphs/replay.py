@@ -93,6 +93,7 @@ def _changed(original: Started, machine: Settings, bench: Workbench, changes: Ma
         "settings": fresh.settings | {name: original.settings[name] for name in kept},
         "pins": fresh.pins | corpora,
         "calibration": fresh.calibration,
+        "lessons": fresh.lessons,
         "imported": False,
     }
     return update | ({} if "prompts" in kept else {"prompts": fresh.prompts, "prompts_digest": fresh.prompts_digest})

@@ -43,7 +43,8 @@ class Run:
         local = machine.model_dump(include=set(MACHINE_SETTINGS))
         if offline := started.settings["offline"] or machine.offline:
             local |= {"chroma_url": None, "langsmith": False}
-        self.settings = Settings.of({**started.settings, **local, "offline": offline})
+        # A stored run that does not mention memory had none, and must repeat without it.
+        self.settings = Settings.of({"memory": False, **started.settings, **local, "offline": offline})
         if started.imported and ":" in self.settings.strategy:
             raise InputError(
                 f"This run came in a bundle and would import {self.settings.strategy}. Name that with --strategy."
@@ -144,6 +145,10 @@ class Run:
                 )
             )
         return replies
+
+    @property
+    def remembers(self) -> bool:
+        return self.settings.memory and not self.strategy.paper
 
     @property
     def texts(self) -> dict[Side, str]:

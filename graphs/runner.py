@@ -7,12 +7,13 @@ from langgraph.types import Command
 from ..tools.errors import InputError, TellapartError
 from .events import Finished, Warned, describe, envelope
 from .graph import SUCCESSORS, compiled
+from .memory import remember
 from .nodes.judge import coverage_of
 from .records import Steer
 from .result import Result
 from .run import Run
 from .starting import check_fit
-from .state import State, initial_state
+from .state import State, initial_state, shown_questions
 
 
 class Runner:
@@ -121,13 +122,15 @@ def finish(run: Run, state: State, error: str | None = None) -> Result:
         model=run.settings.model,
         steps=list(state["steps"]),
         differences=state["differences"] if judgment else [],
-        questions=[question for question in state["questions"] if question["shown"] and not question["dropped"]],
+        questions=shown_questions(state),
         warnings=account["warnings"],
         cost=account["cost"],
         degraded=account["degraded"],
         error=error,
         judgment=judgment,
     )
+    if judgment and run.remembers and run.started.parent is None and not run.started.imported:
+        remember(state, run)
     run.begin(state, state["step"] + 2)  # after the events of a node that failed
     run.emit(Finished(result=result))
     if run.store:

@@ -25,13 +25,9 @@ def _names(value: Any) -> Any:
 
 
 def _paths(value: Any) -> Any:
-    return (
-        list(filter(None, value.split(os.pathsep)))
-        if isinstance(value, str)
-        else [value]
-        if isinstance(value, Path)
-        else value
-    )
+    if isinstance(value, str):
+        return list(filter(None, value.split(os.pathsep)))
+    return [value] if isinstance(value, Path) else value
 
 
 def _day(value: Any) -> Any:
@@ -69,6 +65,8 @@ class Settings(BaseModel):
     retrieval: Literal["hybrid", "cosine"] | None = Field(None, description="Replaces the strategy's way to retrieve")
     judging: Literal["logodds", "vote"] | None = Field(None, description="Replaces the strategy's way to judge")
     rule: bool = Field(True, description="Clear pairs go straight to the judge; unclear ones get a question")
+    memory: bool = Field(True, description="Remember and reuse good queries and verified answers. Off in sweeps")
+    experience: bool = Field(True, description="Show the planner what `tellapart learn actions` found")
     prompts: Place | None = Field(None, description="A folder of prompts that replace ours by name")
     k: int = Field(6, ge=1, le=6, description="Paper's arms: question-answer pairs shown for each patent")
     framing: Literal["same", "different"] = Field("same", description="Paper's arms: which question the vote asks")

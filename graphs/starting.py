@@ -9,6 +9,7 @@ from ..tools.llm.names import server_name
 from ..tools.text import clean, words
 from .calibration import load_calibration
 from .events import Started
+from .experience import load_experience
 from .prompting import Prompts, read_overrides
 from .settings import MACHINE_SETTINGS, Settings
 from .strategies import strategy_for
@@ -37,6 +38,7 @@ def prepare(settings: Settings, bench: Workbench, *, may_substitute: bool = True
                 settings = settings.but(model="starter")
                 notes.append(FALLBACK)
         pins |= {name: bench.identity(settings, name) for name in map(settings.model_for, strategy.roles)}
+    planner = pins.get(settings.model_for("planner")) if settings.experience and "planner" in strategy.roles else None
     recorded = settings.model_dump(mode="json", exclude=set(MACHINE_SETTINGS))
     return Started(
         run="",
@@ -49,6 +51,7 @@ def prepare(settings: Settings, bench: Workbench, *, may_substitute: bool = True
         calibration=load_calibration(settings.home, settings.embedder, settings.checker).model_dump(mode="json"),
         version=version("tellapart"),
         notes=notes,
+        lessons=load_experience(settings.home).planners.get(planner, []) if planner else [],
     )
 
 

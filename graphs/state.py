@@ -1,6 +1,6 @@
 """The graph's state. It is plain JSON, so that a checkpoint restores it as it was."""
 
-from typing import Any
+from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
@@ -24,7 +24,7 @@ class State(TypedDict):
     step: int  # nodes run so far
     next: str
     action: Action | None
-    steps: list[Action]
+    steps: list[Action | Literal["recall"]]
     comparison: Comparison | None
     questions: list[Question]
     search: Search | None

@@ -18,6 +18,7 @@ from ..tools.llm.base import LanguageModel
 from ..tools.llm.names import server_name
 from ..tools.llm.pool import ModelPool
 from ..tools.network import offline
+from ..tools.notebook import Notebook
 from ..tools.plugins import load_plugin
 from ..tools.store import RunStore
 from .records import Role
@@ -41,6 +42,10 @@ class Workbench:
     @cached_property
     def store(self) -> RunStore:
         return RunStore(self.home / "runs.sqlite")
+
+    @cached_property
+    def notebook(self) -> Notebook:
+        return Notebook(self.home / "memory.sqlite")
 
     @cached_property
     def checkpointer(self) -> Any:

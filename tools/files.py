@@ -1,12 +1,19 @@
 """Reading text as people save it, and writing files without ever leaving half of one."""
 
 import codecs
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
-from .errors import InputError
+from .errors import InputError, one_line
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+Record = TypeVar("Record", bound="BaseModel")
 
 MAX_TEXT_BYTES = 512 * 2**20
 _BOMS = (
@@ -67,6 +74,22 @@ def _legacy_encoding(sample: bytes) -> str:
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     check_readable(path, limit)
     return path.read_text(encoding=encoding_of(path), errors="replace")
+
+
+def read_record(path: Path, kind: type[Record]) -> Record:
+    """A JSON file that we wrote."""
+    try:
+        return kind.model_validate_json(read_text(path))
+    except ValueError as error:
+        raise InputError(
+            f"{path} is damaged, or from a newer tellapart ({one_line(error, 80)}). Delete it, or upgrade."
+        ) from None
+
+
+def file_hash(path: Path) -> str:
+    check_readable(path)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

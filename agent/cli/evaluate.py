@@ -1,4 +1,4 @@
-"""sweep, report, study, calibrate and bench."""
+"""sweep, report and study."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -161,74 +161,6 @@ def study(
     return 0
 
 
-@click.command()
-@click.argument("files", nargs=-1, metavar="[PAIRS]...")
-@click.option("--sample", type=click.IntRange(20), default=120, help="How many pairs the language model judges.")
-@click.option("--out", type=o.FILE, help="Write the calibration here, and leave the one in use as it is.")
-@o.json_option
-@o.settings_options("model", "judge-model", "context", "prompts", "embedder", "threads", "offline", "set")
-def calibrate(files: tuple[str, ...], sample: int, out: Path | None, as_json: bool, settings: dict[str, Any]) -> None:
-    """Fit the checker, the trust in a --model, and the undecided band, on labelled pairs (default: the
-    bundled ones)."""
-    from ...evals import calibrate as fitting
-    from ...evals.pairs import load_pairs, pairs_path
-    from ...evals.report import records
-    from ...graphs.calibration import calibration_path
-    from ...tools.files import write_text
-
-    loaded, paths = o.load_settings(settings), [pairs_path(name) for name in files or ["examples"]]
-    model = loaded.judge_model or loaded.model
-    command = " ".join(
-        [
-            "tellapart calibrate",
-            *(path.name for path in paths),
-            *([f"--model {Path(model).name} --sample {sample}"] if model else []),
-        ]
-    )
-    with o.progress("Reading") as update:
-        made = fitting.calibrate({path.name: load_pairs(path) for path in paths}, loaded, sample, command, update)
-    target = out or calibration_path(loaded.home, loaded.embedder, loaded.checker)
-    write_text(target, made.calibration.model_dump_json(indent=1) + "\n")
-    if as_json:
-        o.print_json(
-            {"figures": records(made.figures), "notes": made.notes, "calibration": made.calibration.model_dump()}
-        )
-    else:
-        show_frame(made.figures, "Cross-validated by group")
-        click.echo("\n".join(made.notes))
-    o.say(f"Wrote {target}." + ("" if out else " Runs use it from now on. Delete it to go back."))
-
-
-@click.command()
-@click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--pairs", default="examples", help="Labelled pairs to measure on. Default: the bundled ones.")
-@click.option("--sample", type=click.IntRange(1), default=12, help="How many pairs.")
-@click.option("--recipe", type=o.FILE, help="For `agent`: the plain recipe's script, which is run beside ours.")
-@click.option("--queries", type=o.FILE, help="For `retrieval`: JSON Lines with patent_abstract and paper_id.")
-@o.json_option
-@o.settings_options("model", "threads", "corpus", "embedder")
-def bench(names: tuple[str, ...], as_json: bool, settings: dict[str, Any], **inputs: Any) -> None:
-    """Measure speed and memory, as ratios within one run. With no NAME, list the benchmarks."""
-    import pandas as pd
-
-    from ...evals import benchmarks
-
-    if not names:
-        return show_frame(
-            pd.DataFrame({"name": name, "measures": found.__doc__} for name, found in benchmarks.BENCHMARKS.items())
-        )
-    loaded = o.load_settings({"model": "starter", **settings, "offline": True})
-    for name, lines in benchmarks.run(names, loaded, **inputs):
-        if as_json:
-            o.print_json({"benchmark": name, "model": loaded.model, **lines})
-        else:
-            show_frame(
-                pd.DataFrame({"measure": list(lines), "value": map(str, lines.values())}),
-                f"{name}, with {loaded.model}",
-            )
-    return None
-
-
 def _required(out: Path | None) -> Path:
     if out is None:
         raise InputError("Say where the results go with --out DIR, or add --dry-run.")
@@ -276,4 +208,4 @@ def _show_report(made: Any, as_json: bool, names: Sequence[str]) -> None:
     return o.show(*(labelled(text(("audit", "yellow")), text(finding), 5) for finding in made.audit))
 
 
-COMMANDS = [sweep, report, study, calibrate, bench]
+COMMANDS = [sweep, report, study]

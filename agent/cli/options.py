@@ -64,6 +64,7 @@ _SPECIAL: dict[str, dict[str, Any]] = {
     "corpus": {"multiple": True, "metavar": "PATH", "help": "Local papers: JSON Lines, or a folder. Repeatable."},
     "offline": {"is_flag": True, "help": "Local sources and caches only. Nothing leaves this machine."},
     "no-rule": {"is_flag": True, "help": "Let the model decide even what the rule would."},
+    "no-memory": {"is_flag": True, "help": "Neither reuse nor remember queries and answers."},
     "approve": {"is_flag": True, "help": "Ask before each outgoing query."},
     "set": {"multiple": True, "metavar": "NAME=VALUE", "help": "Any other setting; see `doctor --settings`."},
 }
@@ -81,6 +82,7 @@ def settings_options(*only: str) -> Callable[[Callable[..., Any]], Callable[...,
             keys = [name.replace("-", "_") for name in names]
             given = {key: value for key in keys if (value := values.pop(key)) not in (None, False, ())}
             given |= {"rule": False} if given.pop("no_rule", None) else {}
+            given |= {"memory": False} if given.pop("no_memory", None) else {}
             given |= {"approve_queries": True} if given.pop("approve", None) else {}
             given |= {name.replace("-", "_"): value for name, value in assignments(given.pop("set", ())).items()}
             return command(*args, settings=given, **values)

@@ -116,12 +116,12 @@ def replay(
 def forget(run: str) -> None:
     """Remove a run and its replays from the store and every cache.
 
-    For RUN, `searches`, `calibration`, `pairs` and `studies` remove what those commands have cached.
+    For RUN, `searches`, `calibration`, `pairs`, `queries` and `studies` remove what those commands have cached.
     """
     from ...graphs.events import Started, of_kind
 
     desk = o.open_desk({})
-    if run in ("searches", "calibration", "pairs", "studies"):
+    if run in ("searches", "calibration", "pairs", "queries", "studies"):
         desk.bench.cache.forget(run)
         return click.echo(f"Forgot the {run}.")
     (started,) = of_kind(desk.events(run), Started)

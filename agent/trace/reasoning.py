@@ -38,6 +38,7 @@ class _Builder:
         self._decisions = ev.of_kind(events, ev.Decided)
         self._queries: list[Node] = []
         self._texts: dict[str, str] = {}
+        self._origins: dict[int, dict[str, str]] = {}
 
     def add(self, node: Node) -> Node:
         self.nodes[node.id] = node
@@ -48,10 +49,9 @@ class _Builder:
         node.calls += [
             c for c in self._calls if c.step == event.step and (not subjects or c.about in (*subjects, None))
         ]
-        earlier = [decision for decision in self._decisions if decision.step == event.step - 1]
-        if earlier:
-            node.decision = earlier[0]
-            node.calls += [call for call in self._calls if call.step == event.step - 1]
+        if earlier := [decision for decision in self._decisions if decision.step < event.step]:
+            node.decision = earlier[-1]
+            node.calls += [call for call in self._calls if call.step == earlier[-1].step]
 
     def read(self, event: ev.Event) -> None:
         match event:
@@ -67,20 +67,13 @@ class _Builder:
                 self.made_by(node, event, q["id"], q["patent"])
                 if q["refines"]:
                     self.nodes[parent].muted = True
+            case ev.Recalled(query=None):
+                query = self._query(event, "Memory", f"A verified answer from run {event.origin}", [event.question])
+                self._papers(query, event.papers)
+            case ev.Recalled():
+                self._origins[event.step] = {"Remembered from run": event.origin}
             case ev.Queried():
-                self._queries.append(
-                    self.add(
-                        Node(
-                            f"s{len(self._queries) + 1}",
-                            "query",
-                            "Query",
-                            event.text,
-                            list(event.questions),
-                            muted=True,
-                        )
-                    )
-                )
-                self.made_by(self._queries[-1], event)
+                self._query(event, "Query", event.text, event.questions).facts |= self._origins.get(event.step, {})
             case ev.Searched():
                 self._search(event)
             case ev.Indexed():
@@ -168,10 +161,19 @@ class _Builder:
         if node.decision is None:
             self.made_by(node, event, "checker")
 
+    def _query(self, event: ev.Event, title: str, text: str, questions: Sequence[str]) -> Node:
+        node = self.add(Node(f"s{len(self._queries) + 1}", "query", title, text, list(questions), muted=True))
+        self._queries.append(node)
+        self.made_by(node, event)
+        return node
+
     def _search(self, event: ev.Searched) -> None:
         query = self._queries[-1]
         query.facts[source_label(event.source)] = "; sent ".join([event.outcome, *event.sent])
-        for paper in event.papers:
+        self._papers(query, event.papers)
+
+    def _papers(self, query: Node, papers: Sequence[dict[str, Any]]) -> None:
+        for paper in papers:
             node = Node(f"{query.id}:{paper['id']}", "paper", paper["id"], paper["title"], [query.id], muted=True)
             self.add(node).url = paper["url"]
 

@@ -5,21 +5,23 @@ from pathlib import Path
 
 from ...graphs.settings import Settings
 from ...tools.errors import InputError
-from . import finding, harness, models
+from . import engine, finding, harness, models
 from .base import Figures, Inputs
 
 BENCHMARKS = {
     "agent": models.agent,
-    "self-talk": models.self_talk,
-    "science": models.science,
+    "self-talk": engine.self_talk,
+    "science": engine.science,
     "checker": models.checker,
     "start-up": models.start_up,
     "retrieval": finding.retrieval,
+    "memory": finding.memory,
     "neighbours": finding.neighbours,
     "harness": harness.harness,
     "concurrency": harness.concurrency,
     "sampling": harness.sampling,
 }
+SPEED = ("agent", "self-talk", "science", "checker", "start-up")
 
 
 def run(

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,15 +30,19 @@ class Inputs:
     recipe: Path | None
     queries: Path | None
 
-    @property
+    @cached_property
     def pairs(self) -> list[Pair]:
         return load_pairs(pairs_path(self.pairs_file), self.sample, self.settings.seed)
+
+    @property
+    def few_pairs(self) -> list[Pair]:
+        return self.pairs[: max(self.sample // 12, 1)]
 
 
 @contextmanager
 def empty_home(settings: Settings, **changes: Any) -> Iterator[tuple[Settings, Workbench]]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        yield settings.but(home=home, max_seconds=10**6, **changes), Workbench(Path(home))
+        yield settings.but(**{"home": home, "max_seconds": 10**6, "memory": False} | changes), Workbench(Path(home))
 
 
 def judged(pair: Pair, settings: Settings, bench: Workbench) -> tuple[float, list[Event]]:

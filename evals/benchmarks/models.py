@@ -1,21 +1,23 @@
-"""Benchmarks of the agent, the llama.cpp backend and the checker."""
+"""Benchmarks of the agent, the checker and start-up."""
 
+import gc
 import json
 import os
-import shutil
 import subprocess
 import sys
+from functools import partial
 from statistics import fmean
-from typing import Any
 
 from ...graphs.calibration import load_calibration, pair_kind, sigmoid
 from ...graphs.checker import Checker
-from ...graphs.events import Called, Searched, of_kind
+from ...graphs.events import Searched, of_kind
+from ...graphs.settings import Settings
+from ...graphs.workbench import Workbench
 from ...tools.cache import Memo
 from ...tools.encoders import Embedder, Entailer
 from ...tools.errors import InputError
+from ...tools.files import check_readable
 from ...tools.llm.files import model_file
-from ...tools.llm.pool import default_threads
 from ..pairs import BUNDLED
 from .base import Figures, Inputs, empty_home, judged, peak_gb, timed
 
@@ -24,130 +26,59 @@ _NOTES = BUNDLED["examples"].parent / "notes"
 
 def agent(inputs: Inputs) -> Figures:
     """The agent against the plain recipe, which --recipe names. Loading is left out on both sides."""
-    with empty_home(inputs.settings, strategy="agent", corpus=inputs.settings.corpus or [_NOTES]) as (settings, bench):
-        bench.model(settings, settings.model_for("judge"))
-        for encoder in (bench.embedder(settings), bench.entailer(settings), bench.reranker(settings)):
-            encoder.load()
-        runs = [judged(pair, settings, bench) for pair in inputs.pairs]
-    researched = [seconds for seconds, events in runs if of_kind(events, Searched)]
-    ours = {
-        "average pair": fmean(seconds for seconds, _ in runs),
-        **({"researched pair": fmean(researched)} if researched else {}),
-    }
-    figures = {"pairs": len(runs), "researched": len(researched), "peak GB": peak_gb()}
-    figures |= {f"seconds, {name}": round(seconds, 2) for name, seconds in ours.items()}
     if inputs.recipe:
-        command = [sys.executable, str(inputs.recipe), str(model_file(settings.model_for("judge"))), "1"]
-        plain = json.loads(subprocess.run(command, capture_output=True, check=True, text=True).stdout)[
-            "seconds_per_pair"
-        ]
-        figures |= {"seconds, plain recipe": plain} | {
-            f"times faster, {name}": round(plain / s, 1) for name, s in ours.items()
-        }
-    return figures
-
-
-def self_talk(inputs: Inputs) -> Figures:
-    """`self-talk` against llama-cpp-python's one-sequence path, on the same prompts and lengths of reply."""
-    from llama_cpp import Llama
-
-    with empty_home(inputs.settings, strategy="self-talk") as (settings, bench):
-        bench.model(settings, settings.model_for("judge"))
-        runs = [judged(pair, settings, bench) for pair in inputs.pairs]
-    threads, path = settings.threads or default_threads(), str(model_file(settings.model_for("judge")))
-    plain: Any = Llama(path, n_ctx=settings.context, n_threads=threads, n_threads_batch=threads, verbose=False)
-    calls = [call for _, events in runs for call in of_kind(events, Called) if not call.cached]
-
-    def one_by_one() -> None:
-        for call in calls:
-            turns = [{"role": role, "content": text} for role, text in call.messages]
-            plain.create_chat_completion(
-                turns, max_tokens=max(call.output_tokens, 1), logit_bias={plain.token_eos(): -100}
-            )
-
-    ours, theirs = sum(seconds for seconds, _ in runs), timed(one_by_one)[0]
-    return {
-        "pairs": len(runs),
-        "seconds, ours": round(ours, 1),
-        "seconds, one sequence": round(theirs, 1),
-        "times faster": round(theirs / ours, 2),
-    }
-
-
-def science(inputs: Inputs) -> Figures:
-    """One `science` cell against llama-bench's rates, and the paper's whole grid against that cell."""
-    if not inputs.settings.corpus:
-        raise InputError("This benchmark reads whole passages. Name a --corpus of papers.")
-    with empty_home(inputs.settings, strategy="science", k=6) as (settings, bench):
-        model: Any = bench.model(settings, settings.model_for("judge"))
-        bench.embedder(settings).load()
-        runs = [judged(pair, settings, bench) for pair in inputs.pairs]
-        calls, computed = [call for _, events in runs for call in of_kind(events, Called)], model.engine.computed_tokens
-        arms = [
-            settings.but(strategy=arm, k=k)
-            for arm in ("questions", "self-talk", "science", "placebo")
-            for k in range(1, 7)
-        ]
-        rest = sum(judged(pair, arm, bench)[0] for pair in inputs.pairs for arm in arms)
-    cell, in_model = sum(seconds for seconds, _ in runs), sum(call.seconds for call in calls)
-    figures = {
-        "pairs": len(runs),
-        "seconds, one cell": round(cell, 1),
-        "of which in the model": round(in_model, 1),
-        "grid over one cell": round(1 + rest / cell, 2),
-    }
-    if not (program := shutil.which("llama-bench")):
-        return figures | {"over the engine's limit": "llama-bench is not on the PATH"}
-    depth, written = str(round(fmean(call.prompt_tokens for call in calls))), sum(call.output_tokens for call in calls)
-
-    def rate(*options: str) -> float:
-        common = [
-            "-m",
-            str(model_file(settings.model_for("judge"))),
-            "-t",
-            str(settings.threads or default_threads()),
-            "-r",
-            "1",
-            "-o",
-            "json",
-        ]
-        return json.loads(subprocess.run([program, *common, *options], capture_output=True, check=True).stdout)[0][
-            "avg_ts"
-        ]
-
-    limit = (computed - written) / rate("-p", depth, "-n", "0") + written / rate("-p", "0", "-n", "32", "-d", depth)
-    return figures | {
-        "model time over the engine's limit": round(in_model / limit, 2),
-        "whole cell over it": round(cell / limit, 2),
-    }
+        check_readable(inputs.recipe)
+    corpus, runs = inputs.settings.corpus or [_NOTES], {}
+    for strategy, pairs in (("agent", inputs.pairs), ("research", inputs.few_pairs)):
+        with empty_home(inputs.settings, strategy=strategy, corpus=corpus) as (settings, bench):
+            bench.model(settings, settings.model_for("judge"))
+            for encoder in (bench.embedder(settings), bench.entailer(settings), bench.reranker(settings)):
+                encoder.load()
+            bench.corpus(settings, settings.corpus[0]).shelf()
+            runs[strategy] = [judged(pair, settings, bench) for pair in pairs]
+        del bench  # and with it the model, before the next is loaded
+        gc.collect()
+    researched = [seconds for seconds, events in runs["agent"] + runs["research"] if of_kind(events, Searched)]
+    ours = {"average pair": [seconds for seconds, _ in runs["agent"]], "researched pair": researched}
+    ours = {name: fmean(seconds) for name, seconds in ours.items() if seconds}
+    figures = {"pairs": len(runs["agent"]), "researched, by choice or by `research`": len(researched)}
+    figures |= {"peak GB": peak_gb()} | {f"seconds, {name}": round(seconds, 2) for name, seconds in ours.items()}
+    if not inputs.recipe:
+        return figures | {"times faster": "not measured: name a --recipe"}
+    command = [sys.executable, str(inputs.recipe), str(model_file(inputs.settings.model_for("judge"))), "1"]
+    if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
+        raise InputError(f"{inputs.recipe} failed ({done.stderr.strip()[-120:]}). Check that it runs by itself.")
+    plain = json.loads(done.stdout)["seconds_per_pair"]
+    ratios = {f"times faster, {name}": round(plain / seconds, 1) for name, seconds in ours.items()}
+    return figures | {"seconds, plain recipe": plain} | ratios
 
 
 def checker(inputs: Inputs) -> Figures:
-    """The checker against itself in plain float32."""
-    seconds, beliefs = {}, {}
-    for name in ("ours", "float32"):
-        with empty_home(inputs.settings) as (settings, bench):
-            fit = load_calibration(settings.home, settings.embedder, settings.checker)
-            reader = Checker(
-                Embedder(settings.embedder, settings.threads),
-                Entailer(settings.checker, settings.threads),
-                Memo(bench.cache, "bench"),
-            )
-            for encoder in (reader.embedder, reader.entailer):
-                encoder.plain = name == "float32"
-                encoder.load()
-            seconds[name], readings = timed(
-                lambda reader=reader: [reader.read(pair.a, pair.b) for pair in inputs.pairs]
-            )
-            beliefs[name] = [
-                sigmoid(fit.log_odds(r, pair_kind(p.a, p.b))) for r, p in zip(readings, inputs.pairs, strict=True)
-            ]
+    """The checker against the same encoders as transformers runs them, in float32."""
+    seconds: dict[str, float] = {"ours": 0.0, "float32": 0.0}
+    beliefs: dict[str, list[float]] = {name: [] for name in seconds}
+    with empty_home(inputs.settings) as (settings, bench), empty_home(inputs.settings) as (_, other):
+        fit = load_calibration(settings.home, settings.embedder, settings.checker)
+        checkers = {"ours": _checker(settings, bench, plain=False), "float32": _checker(settings, other, plain=True)}
+        for pair in inputs.pairs:
+            for name, reader in checkers.items():
+                took, reading = timed(partial(reader.read, pair.a, pair.b))
+                seconds[name] += took
+                beliefs[name].append(sigmoid(fit.log_odds(reading, pair_kind(pair.a, pair.b))))
     both = list(zip(*beliefs.values(), strict=True))
     return {f"seconds a pair, {name}": round(total / len(both), 2) for name, total in seconds.items()} | {
         "times faster": round(seconds["float32"] / seconds["ours"], 2),
         "largest change in p_same": round(max(abs(p - q) for p, q in both), 3),
         "sides changed": sum((p > 0.5) != (q > 0.5) for p, q in both),
     }
+
+
+def _checker(settings: Settings, bench: Workbench, *, plain: bool) -> Checker:
+    encoders = Embedder(settings.embedder, settings.threads), Entailer(settings.checker, settings.threads)
+    for encoder in encoders:
+        encoder.plain = plain
+        encoder.load()
+    return Checker(*encoders, Memo(bench.cache, "bench"))
 
 
 def start_up(inputs: Inputs) -> Figures:

@@ -4,10 +4,9 @@ from ..events import Decided, Steered
 from ..policies import Decision, Script
 from ..records import Action, Steer
 from ..run import Run
+from ..situation import situation
 from ..state import State, Update, open_questions, questions_asked, tokens_spent
 from .steering import take_steers
-
-_FIRST_NODE = {"refine": "question", "search": "query"}
 
 
 def decide(state: State, run: Run) -> Update:
@@ -26,10 +25,12 @@ def decide(state: State, run: Run) -> Update:
             raise ValueError(f"The policy chose {decision.action!r}, which is not among {options}")
         if spent := _unaffordable(decision.action, state, run):
             decision = Decision("judge", "budget", decision.probabilities, spent)
-    run.emit(Decided(options=options, **vars(decision)))
+    standing = situation(state, options, run).name if "planner" in run.strategy.roles else None
+    run.emit(Decided(options=options, situation=standing, **vars(decision)))
     if truncated := decision.chooser == "budget":
         run.warn(f"The run was cut short and judged on what it had: {decision.reason}.")
-    following = _FIRST_NODE.get(decision.action, decision.action)
+    first_nodes = {"refine": "question", "search": "recall" if run.remembers else "query"}
+    following = first_nodes.get(decision.action, decision.action)
     return update | {"action": decision.action, "next": following, "queue": queue, "truncated": truncated}
 
 

@@ -18,24 +18,14 @@ def index(state: State, run: Run) -> Update:
     else:
         in_full = [paper["id"] for paper in papers]
     try:
-        rows = run.library.index(papers, in_full)
+        shelved = run.library.index(papers, in_full)
     except SourceError as error:
         run.warn(f"The papers could not be indexed. {error}", degraded=True)
         return {"next": "decide"}
-    listed = [
-        {"id": paper["id"], "level": r["level"], "chunks": r["chunks"]} for paper, r in zip(papers, rows, strict=True)
-    ]
-    run.emit(Indexed(papers=listed))
-    gaps: dict[str, list[str]] = {}
-    for paper, row in zip(papers, rows, strict=True):
-        if row["problem"]:
-            gaps.setdefault(row["problem"], []).append(paper["id"])
-    for problem, ids in gaps.items():
-        run.warn(f"No full text for {', '.join(ids)} ({problem}): the abstract is used.", degraded=True)
-    indexed = [
-        paper | {"level": row["level"], "digest": row["digest"]} for paper, row in zip(papers, rows, strict=True)
-    ]
-    return {"search": {**search, "papers": indexed}, "next": "retrieve"}
+    run.emit(Indexed(papers=shelved.listing))
+    for warning in shelved.warnings:
+        run.warn(warning, degraded=True)
+    return {"search": {**search, "papers": shelved.papers}, "next": "retrieve"}
 
 
 def retrieve(state: State, run: Run) -> Update:
@@ -60,6 +50,7 @@ def retrieve(state: State, run: Run) -> Update:
                     text=hit.text,
                     score=hit.score,
                     accepted=None,
+                    query=_search(state)["query"],
                 )
             )
         run.emit(Retrieved(question=name, passages=[passage["id"] for passage in passages[first:]]))

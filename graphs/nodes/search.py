@@ -1,8 +1,11 @@
 """query, approve, search: write a query, let the user see it before it leaves, and send it."""
 
+from collections.abc import Iterable
+
 from langgraph.types import interrupt
 
 from ...tools.literature.queries import outgoing
+from ...tools.llm.base import Request
 from ...tools.text import squeeze
 from ..choosing import weigh
 from ..events import Queried, Searched, Steered
@@ -24,7 +27,7 @@ def query(state: State, run: Run) -> Update:
     if run.strategy.paper:
         side: Side = next(question["patent"] for question in waiting if not question["queries"])
         questions = [question for question in waiting if question["patent"] == side]
-        request = run.sampled("query-patent", {"patent": run.texts[side]}, 24, grammar=_KEYWORDS.format(lead=""))
+        request = patent_query(run.texts[side], run)
     else:
         questions = waiting[:1]
         first = questions[0]
@@ -32,8 +35,20 @@ def query(state: State, run: Run) -> Update:
         values = {"question": first["text"], "tried": first["queries"]}
         request = run.sampled("query", values, 20, grammar=_KEYWORDS.format(lead='" " ' if lead else ""), prefill=lead)
     (reply,) = run.ask("questioner", "query", [request], [questions[0]["id"]])
-    private = list(run.texts.values())
-    text = outgoing(reply.text.strip().partition("\n")[0], private) or outgoing(questions[0]["text"], private)
+    return propose(reply.text, questions, state, run)
+
+
+def patent_query(patent: str, run: Run) -> Request:
+    return run.sampled("query-patent", {"patent": patent}, 24, grammar=_KEYWORDS.format(lead=""))
+
+
+def read_query(reply: str, private: Iterable[str]) -> str:
+    return outgoing(reply.strip().partition("\n")[0], private)
+
+
+def propose(words: str, questions: list[Question], state: State, run: Run) -> Update:
+    """Make of `words` a query that may leave the machine, and choose its source."""
+    text = read_query(words, run.texts.values()) or outgoing(questions[0]["text"], run.texts.values())
     source, probabilities = _source(questions[0], state, run)
     ids = [question["id"] for question in questions]
     run.emit(Queried(questions=ids, text=text, source=source, probabilities=probabilities))

@@ -1,6 +1,5 @@
 """The user's own papers as a source: a JSON Lines file, one document, or a folder of either."""
 
-import hashlib
 import logging
 import re
 import threading
@@ -16,7 +15,7 @@ from ..dates import day_first, read_date
 from ..documents import SUFFIXES, read_document
 from ..encoders import Embedder, Reranker
 from ..errors import InputError
-from ..files import check_readable
+from ..files import file_hash
 from ..jsonlines import json_records
 from ..keywords import KeywordIndex
 from ..text import clean, counted, digest, shorten, squeeze
@@ -48,12 +47,7 @@ class Corpus:
     @cached_property
     def identity(self) -> str:
         """A hash of the content, wherever it lies."""
-        hashes = []
-        for path in corpus_files(self._path):
-            check_readable(path)
-            with path.open("rb") as file:
-                hashes.append((self._name(path), hashlib.file_digest(file, "sha256").hexdigest()))
-        return digest(hashes)
+        return digest([(self._name(path), file_hash(path)) for path in corpus_files(self._path)])
 
     def search(self, query: Query) -> list[Paper]:
         """Keywords over the full text shortlist, vectors of the abstracts reorder, and a close call is reranked."""

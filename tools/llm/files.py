@@ -1,6 +1,5 @@
 """From a local model's name to a GGUF file on disk, and that file's fingerprint."""
 
-import hashlib
 import logging
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..errors import InputError
+from ..files import file_hash
 from ..hub import fetch_file, fetch_folder, models_folder
 from ..text import digest
 
@@ -66,8 +66,7 @@ def fingerprint(path: Path) -> str:
     with suppress(OSError):
         if len(known := note.read_text(encoding="ascii")) == 64:
             return known
-    with path.open("rb") as file:
-        found = hashlib.file_digest(file, "sha256").hexdigest()
+    found = file_hash(path)
     with suppress(OSError):
         note.parent.mkdir(parents=True, exist_ok=True)
         note.write_text(found, encoding="ascii")

@@ -1,0 +1,154 @@
+"""calibrate, learn and memory."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ...tools.errors import InputError
+from . import options as o
+from .frames import show_frame
+
+
+@click.command()
+@click.argument("files", nargs=-1, metavar="[PAIRS]...")
+@click.option("--sample", type=click.IntRange(20), default=120, help="How many pairs the language model judges.")
+@click.option("--out", type=o.FILE, help="Write the calibration here, and leave the one in use as it is.")
+@o.json_option
+@o.settings_options("model", "judge-model", "context", "prompts", "embedder", "threads", "offline", "set")
+def calibrate(files: tuple[str, ...], sample: int, out: Path | None, as_json: bool, settings: dict[str, Any]) -> None:
+    """Fit the checker, the trust in a --model, and the undecided band, on labelled pairs.
+
+    With no PAIRS, on the bundled ones.
+    """
+    from ...evals import calibrate as fitting
+    from ...evals.pairs import load_pairs, pairs_path
+    from ...evals.report import records
+    from ...graphs.calibration import calibration_path
+    from ...tools.files import write_text
+
+    loaded, paths = o.load_settings(settings), [pairs_path(name) for name in files or ["examples"]]
+    model = loaded.judge_model or loaded.model
+    command = f"tellapart calibrate {' '.join(path.name for path in paths)}"
+    command += f" --model {Path(model).name} --sample {sample}" if model else ""
+    with o.progress("Reading") as update:
+        made = fitting.calibrate({path.name: load_pairs(path) for path in paths}, loaded, sample, command, update)
+    target = out or calibration_path(loaded.home, loaded.embedder, loaded.checker)
+    write_text(target, made.calibration.model_dump_json(indent=1) + "\n")
+    if as_json:
+        o.print_json(
+            {"figures": records(made.figures), "notes": made.notes, "calibration": made.calibration.model_dump()}
+        )
+    else:
+        show_frame(made.figures, "Cross-validated by group")
+        click.echo("\n".join(made.notes))
+    o.say(f"Wrote {target}." + ("" if out else " Runs use it from now on. Delete it to go back."))
+
+
+@click.group()
+def learn() -> None:
+    """Learn from sweeps which actions pay, and tune the query prompt."""
+
+
+@learn.command()
+@click.argument("folders", nargs=-1, required=True, type=o.FILE, metavar="DIR...")
+@click.option(
+    "--price", type=click.FloatRange(0, 1), default=0.001, help="The gain that 1,000 tokens must buy (0.001)."
+)
+@o.json_option
+def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
+    """Find in sweeps' logs which actions paid for their cost, and show the planner that from now on.
+
+    A gain is how far p_same moved toward the truth. This replaces what was learned before for the same model.
+    """
+    import pandas as pd
+
+    from ...evals.lessons import learn_lessons
+    from ...graphs.experience import experience_path, load_experience
+    from ...tools.files import write_text
+
+    home = o.load_settings({}).home
+    experience, learned = load_experience(home), learn_lessons(folders, price)
+    experience.planners.update(learned)
+    write_text(experience_path(home), experience.model_dump_json(indent=1) + "\n")
+    tables = {planner: [lesson.model_dump() for lesson in lessons] for planner, lessons in learned.items()}
+    if as_json:
+        o.print_json(tables)
+    else:
+        for planner, rows in tables.items():
+            table = pd.DataFrame(rows).astype({"net_low": float, "net_high": float})
+            show_frame(table[["situation", *table.columns.drop("situation")]], f"Planner {planner[:60]}")
+    o.say(f"Wrote {experience_path(home)}. Runs use it from now on. Delete it to go back.")
+
+
+@learn.command()
+@click.argument("patents", type=o.FILE)
+@click.option(
+    "--out", type=o.FILE, required=True, metavar="DIR", help="The folder for the prompt. Give it to --prompts."
+)
+@click.option("--sample", type=click.IntRange(8), default=48, help="Patents to tune on (48).")
+@click.option("--held-out", type=click.IntRange(8), default=96, help="Other patents to measure the result on (96).")
+@click.option("--rounds", type=click.IntRange(1), default=4, help="Each tries an instruction and an example (4).")
+@o.json_option
+@o.settings_options("model", "prompts", "seed", "temperature", "embedder", "threads", "corpus", "offline", "set")
+def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], **sizes: int) -> None:
+    """Tune the prompt that turns a patent into a query, by whether the patent's own paper is found.
+
+    PATENTS is a table with the columns patent_abstract and paper_id, and one --corpus holds the papers.
+    """
+    from ...evals.matches import load_matches
+    from ...evals.query_tuning import PROMPT, QueryTuner
+    from ...evals.report import records
+    from ...graphs.workbench import Workbench
+    from ...tools.files import write_text
+
+    loaded = o.load_settings(settings)
+    if len(loaded.corpus) != 1:
+        raise InputError("Name the papers with one --corpus.")
+    if out.is_file():
+        raise InputError(f"{out} is a file. Give --out a folder.")
+    bench = Workbench(loaded.home)
+    matches = load_matches(patents, bench.corpus(loaded, loaded.corpus[0]))
+    with o.progress("Queries") as update:
+        tuned = QueryTuner(loaded, bench, update).tune(matches, **sizes)
+    if tuned.prompt:
+        write_text(out / f"{PROMPT}.txt", tuned.prompt)
+    if as_json:
+        o.print_json({"trials": records(tuned.trials), "held_out": records(tuned.held_out), "prompt": tuned.prompt})
+    else:
+        show_frame(tuned.trials, "On the tuning patents, by mean reciprocal rank")
+        show_frame(tuned.held_out, "On the patents held apart")
+    o.say(f"Use the tuned prompt with --prompts {out}." if tuned.prompt else "Nothing beat the present prompt.")
+
+
+@click.command()
+@click.option("--clear", is_flag=True, help="Remove them all. `forget RUN` removes those of one run.")
+@o.json_option
+def memory(clear: bool, as_json: bool) -> None:
+    """List the queries and verified answers that runs have left for later ones."""
+    from ...graphs.workbench import Workbench
+    from ...tools.text import counted
+    from ..console import table, text
+
+    notebook = Workbench(o.load_settings({}).home).notebook
+    notes = [
+        {name: note[name] for name in ("run", "question", "query")}
+        | {"answer": note["answer"] and note["answer"]["text"]}
+        for note in notebook.all()
+    ]
+    if clear:
+        notebook.forget()
+        o.say(f"Removed {counted(len(notes), 'note')}.")
+    elif as_json:
+        o.print_json(notes)
+    elif not notes:
+        o.say("Nothing is remembered yet. A run leaves a note when a search gives passages that it accepts.")
+    else:
+        listing = table(*notes[0])
+        listing.columns[0].no_wrap = True
+        for note in notes:
+            listing.add_row(*(text(value or "") for value in note.values()))
+        o.show(listing)
+
+
+COMMANDS = [calibrate, learn, memory]

@@ -1,0 +1,80 @@
+"""Queries and verified answers pass from one run to later ones, and no further than they may."""
+
+import json
+
+from support import FLORBIC, NOTES, VALVE
+from tellapart.agent.trace.reasoning import reasoning_graph
+from tellapart.graphs import events as ev
+
+OTHER = (FLORBIC.replace("solar", "wind"), VALVE.replace("solar", "wind"))
+
+
+def research(desk, texts=(FLORBIC, VALVE), **settings):
+    events = []
+    return desk(strategy="research", **settings).start(*texts, events.append).advance(), events
+
+
+def test_a_verified_answer_saves_a_later_run_its_search(desk):
+    first, _ = research(desk)
+    second, events = research(desk, OTHER)
+    assert (first.cost["searches"], second.cost["searches"], "recall" in second.steps) == (1, 0, True)
+    assert second.questions[0]["citations"] == first.questions[0]["citations"] != []
+    assert second.p_same > 0.5 > ev.of_kind(events, ev.Compared)[0].comparison["p_same"]
+    assert ev.of_kind(events, ev.Recalled)[0].origin == first.run
+    assert [node.title for node in reasoning_graph(events) if node.kind == "query"] == ["Memory"]
+
+
+def test_memory_can_be_switched_off_and_never_changes_a_rerun(desk):
+    first, _ = research(desk)
+    assert research(desk)[0].steps == research(desk, OTHER, memory=False)[0].steps == first.steps
+
+
+def test_another_model_gets_the_query_but_not_the_answer(desk, model):
+    research(desk)
+    result, events = research(desk, OTHER, model=model.name.replace("scripted", "other"))
+    assert ev.of_kind(events, ev.Recalled)[0].query == "florbic gate"
+    assert "query" not in [call.purpose for call in ev.of_kind(events, ev.Called)]
+    assert result.cost["searches"] == 1
+
+
+def test_a_query_that_stayed_on_the_machine_is_never_sent(desk, model):
+    research(desk, corpus=NOTES, offline=True)
+    other = {"model": model.name.replace("scripted", "other"), "corpus": NOTES}
+    assert ev.of_kind(research(desk, OTHER, **other)[1], ev.Recalled) == []
+    assert len(ev.of_kind(research(desk, OTHER, offline=True, **other)[1], ev.Recalled)) == 1
+
+
+def test_only_papers_that_the_run_could_find_are_recalled(desk):
+    research(desk)
+    for limits in ({"before": "2019"}, {"source": "none", "corpus": NOTES}):
+        assert ev.of_kind(research(desk, OTHER, **limits)[1], ev.Recalled) == []
+
+
+def test_rejected_passages_are_not_remembered(desk, model, cli):
+    model.verdict_on_passages = "irrelevant"
+    research(desk)
+    assert cli("memory", "--json").json == []
+
+
+def test_forgetting_a_run_removes_its_notes_and_leaves_replays_alone(desk, cli, home):
+    first, _ = research(desk)
+    second, _ = research(desk, OTHER)
+    assert [note["run"] for note in cli("memory", "--json").json] == [first.run]
+    assert "florbic" in cli("memory").out
+    cli("forget", first.run)
+    assert not any(b"florbic" in path.read_bytes() for path in home.glob("memory.sqlite*"))
+    again = desk().replay(second.run).advance()
+    assert (again.steps, again.p_same, again.cost["model_calls"]) == (second.steps, second.p_same, 0)
+    assert desk().replay(second.run, ["p1"]).advance().questions[0]["citations"] != second.questions[0]["citations"]
+
+
+def test_a_sweep_remembers_only_when_asked(cli, model, tmp_path):
+    pairs = [{"a": a, "b": b, "label": "same"} for a, b in ((FLORBIC, VALVE), OTHER)]
+    (tmp_path / "pairs.jsonl").write_text("\n".join(map(json.dumps, pairs)))
+    sweep = ("sweep", "pairs.jsonl", "--model", model.name, "--strategy", "research")
+    cli(*sweep, "--out", "plain")
+    assert cli("memory", "--json").json == []
+    cli(*sweep, "--out", "remembering", "--set", "memory=true")
+    assert cli("memory", "--json").json != []
+    cli("memory", "--clear")
+    assert cli("memory", "--json").json == []
