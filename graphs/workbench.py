@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..tools.cache import Cache
+from ..tools.checkpoints import open_checkpoints
 from ..tools.encoders import Embedder, Entailer, Reranker
 from ..tools.errors import InputError
 from ..tools.index import Index
@@ -49,11 +50,7 @@ class Workbench:
 
     @cached_property
     def checkpointer(self) -> Any:
-        from langgraph.checkpoint.sqlite import SqliteSaver
-
-        from ..tools.database import Database
-
-        return SqliteSaver(Database(self.home / "checkpoints.sqlite", [[]]).connection)
+        return open_checkpoints(self.home / "checkpoints.sqlite")
 
     @contextmanager
     def guard(self, settings: Settings) -> Iterator[None]:

@@ -17,6 +17,7 @@ class Seen:
     query: dict
     headers: dict
     body: dict
+    method: str
     at: float = field(default_factory=time.monotonic)
 
 
@@ -41,7 +42,9 @@ class Server:
                 url, raw = urlsplit(self.path), self.rfile.read(int(self.headers.get("content-length", 0)))
                 query = {name: values[0] for name, values in parse_qs(url.query).items()}
                 outer.seen.append(
-                    seen := Seen(url.path, query, self.headers, json.loads(raw) if "chat" in url.path else {})
+                    seen := Seen(
+                        url.path, query, self.headers, json.loads(raw) if "chat" in url.path else {}, self.command
+                    )
                 )
                 answer = (outer.fault and outer.fault(seen)) or outer.respond(seen)
                 body = answer.body.encode() if isinstance(answer.body, str) else answer.body
@@ -54,7 +57,7 @@ class Server:
                     for block in [body] if isinstance(body, bytes) else body:
                         self.wfile.write(block)
 
-            do_POST = do_GET
+            do_POST = do_HEAD = do_GET
 
             def log_message(self, *_):
                 pass

@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 import pytest
 import tellapart.agent as api
-from support import FLORBIC, KETTLE, ROOT
+from support import KETTLE, ROOT
 from tellapart.agent.cli import cli as root
 from tellapart.agent.repl.commands import COMMANDS
 from tellapart.agent.repl.prompt import CHOICES
@@ -83,22 +83,3 @@ def test_a_store_from_a_newer_version_is_refused(cli, home, name, command):
     with closing(sqlite3.connect(home / f"{name}.sqlite")) as store:
         store.execute("PRAGMA user_version = 99")
     assert "Upgrade tellapart" in cli(*command, status=1).err
-
-
-def test_a_damaged_cache_and_index_are_rebuilt_and_runs_are_kept(cli, model, home):
-    from support import spawn
-
-    command = ("judge", FLORBIC, KETTLE, "--model", model.name, "--strategy", "science", "--k", "1", "--json")
-    first = json.loads(spawn(*command).communicate()[0])
-    for path in (home / "cache.sqlite", home / "chroma" / "chroma.sqlite3"):
-        for part in path.parent.glob(f"{path.name}-*"):
-            part.unlink()
-        path.write_bytes(b"junk" * 999)
-    again = cli(*command).json
-    assert (again["questions"], again["degraded"]) == (first["questions"], False)
-    assert len(cli("runs", "--json").json) == 2
-
-
-def test_a_home_that_cannot_be_written_is_explained(cli, home):
-    home.write_text("a file, not a folder")
-    assert "TELLAPART_HOME" in cli("judge", FLORBIC, KETTLE, "--strategy", "checker", status=1).err

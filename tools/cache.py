@@ -7,15 +7,18 @@ that a replay gets the very versions that its original saw, a bundle knows what 
 import json
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from .database import DamagedDatabase, Database
+from .database import DamagedDatabase, Database, discard
 from .text import digest
 
 log = logging.getLogger(__name__)
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _MIGRATIONS = [
@@ -29,27 +32,64 @@ _MIGRATIONS = [
 ]
 
 
+def _healing(method: Callable[Concatenate["Cache", P], T]) -> Callable[Concatenate["Cache", P], T]:
+    """Damage can lie on any page of the file, so any use may be the one that finds it."""
+
+    @wraps(method)
+    def healed(cache: "Cache", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return method(cache, *args, **kwargs)
+        except DamagedDatabase:
+            cache.start_afresh()
+            return method(cache, *args, **kwargs)
+
+    return healed
+
+
 class Cache:
     def __init__(self, path: Path) -> None:
+        self._path = path
         try:
             self.db = Database(path, _MIGRATIONS)
         except DamagedDatabase:
-            log.warning("The cache was damaged and starts afresh. Runs are kept.")
-            path.replace(path.with_suffix(".damaged"))
-            self.db = Database(path, _MIGRATIONS)
+            self.start_afresh()
 
+    def start_afresh(self) -> None:
+        """No copy is kept, since `forget` could not reach the texts in it."""
+        log.warning("The cache was damaged and starts afresh. Runs are kept.")
+        discard(self._path)
+        self.db = Database(self._path, _MIGRATIONS)
+
+    @_healing
     def vector(self, key: str) -> bytes | None:
         return next((row[0] for row in self.db.rows("SELECT value FROM vectors WHERE key = ?", [key])), None)
 
+    @_healing
     def put_vector(self, key: str, value: bytes) -> None:
         self.db.rows("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [key, value])
 
+    @_healing
+    def use(self, key: str, run: str, replays: str | None, serves: Callable[[Any], bool]) -> tuple[Any] | None:
+        """The value that the run `replays` used, else the best version if it `serves`. It counts as used by `run`."""
+        for row in self.db.rows(
+            "SELECT id, created, ok, value, EXISTS (SELECT 1 FROM uses WHERE entry = id AND run = ?) AS frozen"
+            " FROM entries WHERE key = ? ORDER BY frozen DESC, ok DESC, created DESC LIMIT 1",
+            [replays, key],
+        ):
+            if row["frozen"] or serves(row):
+                self.db.rows("INSERT OR IGNORE INTO uses VALUES (?, ?)", [run, row["id"]])
+                with suppress(ValueError):  # SQLite does not notice damage inside a value
+                    return (json.loads(row["value"]),)
+        return None
+
+    @_healing
     def used_by(self, run: str) -> list[dict[str, Any]]:
         columns = "key, kind, created, ok, value"
         rows = self.db.rows(f"SELECT {columns} FROM uses JOIN entries ON id = entry WHERE run = ? ORDER BY id", [run])
         return [dict(row) for row in rows]
 
-    def adopt(self, run: str, entries: Iterable[dict[str, Any]]) -> None:
+    @_healing
+    def adopt(self, run: str, entries: Sequence[dict[str, Any]]) -> None:
         """Add entries, in the form that `used_by` gives, as used by `run`."""
         with self.db.transaction() as db:
             for entry in entries:
@@ -59,6 +99,7 @@ class Cache:
                     {**entry, "run": run},
                 )
 
+    @_healing
     def forget(self, run: str) -> None:
         """Remove every entry that only this run used."""
         with self.db.transaction() as db:
@@ -93,16 +134,15 @@ class Memo:
 
         A value that is not `ok`, such as a failed search, is kept only so that replays and offline runs see it again.
         """
-        db, name = self.cache.db, digest(kind, key)
-        for row in db.rows(
-            "SELECT id, created, ok, value, EXISTS (SELECT 1 FROM uses WHERE entry = id AND run = ?) AS frozen"
-            " FROM entries WHERE key = ? ORDER BY frozen DESC, ok DESC, created DESC LIMIT 1",
-            [self.replays, name],
-        ):
-            fresh = row["ok"] and (max_age is None or time.time() - row["created"] < max_age)
-            if row["frozen"] or fresh or (self.offline and max_age is not None):
-                db.rows("INSERT OR IGNORE INTO uses VALUES (?, ?)", [self.run, row["id"]])
-                return json.loads(row["value"])
+
+        def serves(row: Any) -> bool:
+            if max_age is None:
+                return row["ok"]
+            return self.offline or (row["ok"] and time.time() - row["created"] < max_age)
+
+        name = digest(kind, key)
+        if found := self.cache.use(name, self.run, self.replays, serves):
+            return found[0]
         value = compute()
         entry = {"key": name, "kind": kind, "created": time.time(), "ok": ok(value), "value": json.dumps(value)}
         self.cache.adopt(self.run, [entry])

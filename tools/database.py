@@ -1,5 +1,6 @@
 """A versioned SQLite file that threads and processes can share."""
 
+import os
 import sqlite3
 import threading
 import time
@@ -25,7 +26,7 @@ class Database:
         self._lock = threading.RLock()
         with self._explained():
             path.parent.mkdir(parents=True, exist_ok=True)
-            self.connection = connect(path)
+            self.connection = _connect(path)
         if self.rows("PRAGMA user_version")[0][0] == len(migrations):
             return
         with self.transaction() as db:
@@ -56,7 +57,9 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.OperationalError) as error:
+        except (OSError, sqlite3.OperationalError, UnicodeError) as error:
+            if "decode" in str(error):  # a damaged value
+                raise DamagedDatabase(f"{self.path} is damaged. Restore it, or move it away.") from error
             raise TellapartError(
                 f"Cannot use {self.path}: {error}. Check its permissions and the free space, "
                 "or set TELLAPART_HOME to another folder."
@@ -67,9 +70,20 @@ class Database:
             raise DamagedDatabase(f"{self.path} is damaged ({error}). Restore it, or move it away.") from error
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
+def discard(path: Path) -> None:
+    """Delete a database with its write-ahead log, which a new file of that name must not inherit."""
+    for ending in ("-wal", "-shm", ""):
+        path.with_name(path.name + ending).unlink(missing_ok=True)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # In a read-only folder SQLite cannot make its log, and opens a file without one only if told that it never changes.
+    frozen = path.exists() and not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
+    address = f"{path.absolute().as_uri()}?immutable=1" if frozen else path
+    connection = sqlite3.connect(address, timeout=_PATIENCE, isolation_level=None, check_same_thread=False, uri=frozen)
     connection.row_factory = sqlite3.Row
+    if frozen:
+        return connection
     deadline = time.monotonic() + _PATIENCE
     while True:  # switching a new file to WAL ignores the busy timeout
         try:

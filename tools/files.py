@@ -1,6 +1,7 @@
 """Reading text as people save it, and writing files without ever leaving half of one."""
 
 import codecs
+import errno
 import hashlib
 import os
 from collections.abc import Iterator
@@ -101,8 +102,9 @@ def replacing(path: Path) -> Iterator[Path]:
         yield partial
         partial.replace(path)
     except OSError as error:
+        remedy = "Free some space" if error.errno in (errno.ENOSPC, errno.EFBIG) else "Close it if it is open"
         raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Close it if it is open, or choose another place."
+            f"Cannot write {path}: {error.strerror or error}. {remedy}, or choose another place."
         ) from None
     finally:
         if partial.is_file():

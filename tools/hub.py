@@ -8,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from .errors import InputError, ModelUnavailable, one_line
+from .files import write_text
 from .network import is_offline
 
 log = logging.getLogger(__name__)
@@ -53,8 +54,7 @@ def fetch_folder(repo: str) -> Path:
             folder = download(["pytorch_*.bin"])
     except Exception as error:
         raise _unavailable(repo, error) from error
-    marker.parent.mkdir(parents=True, exist_ok=True)
-    marker.write_text(str(folder), encoding="utf-8")
+    write_text(marker, str(folder))
     return folder
 
 

@@ -9,10 +9,9 @@ import io
 import logging
 import shutil
 import threading
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -27,7 +26,14 @@ log = logging.getLogger(__name__)
 
 CHUNK, OVERLAP = 2500, 200
 _CANDIDATES = 200
+T = TypeVar("T")
 _lock = threading.RLock()
+_clients: dict[Path, Any] = {}
+_owned: dict[Path, FileLock] = {}  # held until the process ends
+
+
+class _ChromaFailed(SourceError):
+    pass
 
 
 def chunks(text: str) -> list[str]:
@@ -42,29 +48,49 @@ class Index:
 
     def add(self, text: str) -> str:
         """Index a paper's text, unless it is there already. Returns its key."""
-        key = digest(self._embedder.repo, CHUNK, OVERLAP, text)
-        with _lock:
-            if key not in self._counts:
-                numbers, vectors = self._embedded(key, text)
-                ids = [f"{key}:{i}" for i in range(len(numbers))]
-                if not self._call("get", ids=ids[-1:], include=[])["ids"]:  # the last row is written last
-                    rows = [{"paper": key, "chunk": int(number)} for number in numbers]
-                    for part in (slice(start, start + 1000) for start in range(0, len(ids), 1000)):
-                        self._call("upsert", ids=ids[part], embeddings=vectors[part], metadatas=rows[part])
-                self._counts[key] = len(ids)
-        return key
+        return self._healing(lambda: self._add(text))
 
     def nearest(self, question: str, texts: Sequence[str]) -> dict[tuple[int, int], float]:
         """The cosine of the closest chunks, by (position in `texts`, chunk number)."""
-        keys = [self.add(text) for text in texts]
+        return self._healing(lambda: self._nearest(question, texts))
+
+    def _healing(self, work: Callable[[], T]) -> T:
+        """When the index on disk fails, this process goes on in memory, and the next one fills a new folder."""
         with _lock:
-            found = self._call(
-                "query",
-                query_embeddings=self._embedder.embed([question]),
-                n_results=min(_CANDIDATES, sum(self._counts[key] for key in set(keys))),
-                where={"paper": {"$in": sorted(set(keys))}},
-                include=["metadatas", "distances"],
-            )
+            try:
+                return work()
+            except _ChromaFailed:
+                if self._url:
+                    raise
+            log.warning("The index could not be used. It is rebuilt from the cache.")
+            if self._folder in _owned:
+                shutil.rmtree(self._folder, ignore_errors=True)
+            _clients[self._folder], self._collection, self._counts = _in_memory(), None, {}
+            return work()
+
+    def _add(self, text: str) -> str:
+        key = digest(self._embedder.repo, CHUNK, OVERLAP, text)
+        if key not in self._counts:
+            numbers, vectors = self._embedded(key, text)
+            ids = [f"{key}:{i}" for i in range(len(numbers))]
+            if not self._call("get", ids=ids[-1:], include=[])["ids"]:  # the last row is written last
+                rows = [{"paper": key, "chunk": int(number)} for number in numbers]
+                for part in (slice(start, start + 1000) for start in range(0, len(ids), 1000)):
+                    self._call("upsert", ids=ids[part], embeddings=vectors[part], metadatas=rows[part])
+            self._counts[key] = len(ids)
+        return key
+
+    def _nearest(self, question: str, texts: Sequence[str]) -> dict[tuple[int, int], float]:
+        keys = [self._add(text) for text in texts]
+        found = self._call(
+            "query",
+            query_embeddings=self._embedder.embed([question]),
+            n_results=min(_CANDIDATES, sum(self._counts[key] for key in set(keys))),
+            where={"paper": {"$in": sorted(set(keys))}},
+            include=["metadatas", "distances"],
+        )
+        if not found["ids"][0]:
+            raise _ChromaFailed(f"Chroma at {self._url or self._folder} has lost rows. Delete its collection.")
         best: dict[tuple[int, int], float] = {}
         for row, distance in zip(found["metadatas"][0], found["distances"][0], strict=True):
             best.setdefault((keys.index(row["paper"]), row["chunk"]), round(1 - distance, 4))
@@ -86,13 +112,12 @@ class Index:
             if self._collection is None:
                 self._collection = self._open(_server(self._url) if self._url else _embedded_client(self._folder))
             return getattr(self._collection, method)(**arguments)
-        except SourceError:
+        except (SourceError, KeyboardInterrupt, SystemExit):
             raise
-        except Exception as error:
-            remedy = "Check that `chroma run` is running there" if self._url else "Delete that folder to rebuild it"
-            raise SourceError(
-                f"Chroma at {self._url or self._folder} failed: {one_line(error, 90)}. {remedy}."
-            ) from error
+        except BaseException as error:  # a panic in its Rust core is no Exception
+            remedy = "Check that `chroma run` is running there" if self._url else "Check the free space there"
+            place = self._url or self._folder
+            raise _ChromaFailed(f"Chroma at {place} failed: {one_line(error, 90)}. {remedy}.") from error
 
     def _open(self, client: Any) -> Any:
         collection = client.get_or_create_collection(
@@ -124,25 +149,23 @@ def _server(url: str) -> Any:
     return client
 
 
-_held: list[FileLock] = []
+def _in_memory() -> Any:
+    import chromadb
+
+    return chromadb.EphemeralClient(_settings())
 
 
-@cache
 def _embedded_client(folder: Path) -> Any:
     """On disk for the first process to ask. Embedded Chroma cannot be shared, so any other process works in memory."""
     import chromadb
 
-    lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return chromadb.EphemeralClient(_settings())
-    _held.append(lock)
-    try:
-        return chromadb.PersistentClient(folder, _settings())
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException:  # a panic in its Rust core is no Exception
-        log.warning("The index was damaged. It is rebuilt from the cache.")
-        shutil.rmtree(folder, ignore_errors=True)
-        return chromadb.EphemeralClient(_settings())
+    if folder not in _clients:
+        lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+            _owned[folder] = lock
+        except Timeout:
+            _clients[folder] = _in_memory()
+        else:
+            _clients[folder] = chromadb.PersistentClient(folder, _settings())
+    return _clients[folder]

@@ -53,7 +53,7 @@ def main() -> None:
         status = _complain(str(error), 2 if isinstance(error, InputError) else 1)
     except click.Abort:
         status = 130
-    except (OSError, sqlite3.OperationalError) as error:
+    except (OSError, sqlite3.DatabaseError) as error:
         status = _complain(f"{error}. Check the permissions and the free space there.", 1)
     if status == 130:  # an orderly exit would wait for the threads that wait for a slow server
         sys.stdout.flush()

@@ -14,6 +14,7 @@ BENCHMARKS = {
     "science": engine.science,
     "checker": models.checker,
     "start-up": models.start_up,
+    "endurance": models.endurance,
     "retrieval": finding.retrieval,
     "memory": finding.memory,
     "neighbours": finding.neighbours,

@@ -1,5 +1,6 @@
 """What benchmarks share. Each measures both sides of its ratio in one run, with the call cache empty."""
 
+import mmap
 import sys
 import tempfile
 import time
@@ -59,6 +60,13 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     began = time.perf_counter()
     value = work()
     return time.perf_counter() - began, value
+
+
+def resident_gb() -> float:
+    """Now, where the system tells; else the peak."""
+    if not (status := Path("/proc/self/statm")).exists():
+        return peak_gb()
+    return round(int(status.read_text().split()[1]) * mmap.PAGESIZE / 2**30, 3)
 
 
 def peak_gb() -> float:

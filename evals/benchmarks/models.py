@@ -6,20 +6,25 @@ import os
 import subprocess
 import sys
 from functools import partial
+from itertools import cycle
 from statistics import fmean
 
 from ...graphs.calibration import load_calibration, pair_kind, sigmoid
 from ...graphs.checker import Checker
 from ...graphs.events import Searched, of_kind
+from ...graphs.run import Run
+from ...graphs.runner import Runner
 from ...graphs.settings import Settings
+from ...graphs.starting import prepare, with_texts
 from ...graphs.workbench import Workbench
 from ...tools.cache import Memo
 from ...tools.encoders import Embedder, Entailer
-from ...tools.errors import InputError
+from ...tools.errors import InputError, TellapartError
 from ...tools.files import check_readable
 from ...tools.llm.files import model_file
+from ...tools.text import shorten
 from ..pairs import BUNDLED
-from .base import Figures, Inputs, empty_home, judged, peak_gb, timed
+from .base import Figures, Inputs, empty_home, judged, peak_gb, resident_gb, timed
 
 _NOTES = BUNDLED["examples"].parent / "notes"
 
@@ -79,6 +84,21 @@ def _checker(settings: Settings, bench: Workbench, *, plain: bool) -> Checker:
         encoder.plain = plain
         encoder.load()
     return Checker(*encoders, Memo(bench.cache, "bench"))
+
+
+def endurance(inputs: Inputs) -> Figures:
+    """Memory over 500 stored runs in one process, on short texts that no cache has seen. One in 25 researches."""
+    figures = {}
+    with empty_home(inputs.settings, corpus=inputs.settings.corpus or [_NOTES], memory=True) as (settings, bench):
+        templates = {name: prepare(settings.but(strategy=name), bench) for name in ("agent", "research")}
+        for count, pair in zip(range(1, 501), cycle(inputs.pairs)):
+            a, b = (f"{shorten(text, 14)} in {count} steps." for text in (pair.a, pair.b))
+            started = with_texts(templates["research" if count % 25 == 1 else "agent"], a, b)
+            if (result := Runner(Run(started, settings, bench, bench.store)).advance()) and result.error:
+                raise TellapartError(result.error)
+            if count % 100 == 0:
+                figures[f"GB after {count} runs"] = resident_gb()
+    return figures | {"last over first": round(figures["GB after 500 runs"] / figures["GB after 100 runs"], 3)}
 
 
 def start_up(inputs: Inputs) -> Figures:

@@ -54,8 +54,9 @@ def _starter(name: str) -> Path:
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 log.info("Converting %s to %s (once) ...", repo, quantisation)
-                convert_smollm2(folder, path.with_suffix(".partial"), quantisation)
-                path.with_suffix(".partial").replace(path)
+                partial = path.with_suffix(".partial")  # one name, so that a conversion cut short is overwritten
+                convert_smollm2(folder, partial, quantisation)
+                partial.replace(path)
     return path
 
 
