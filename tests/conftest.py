@@ -17,7 +17,6 @@ from tellapart.graphs.settings import Settings
 
 _QUICK = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("seeded", derandomize=True, max_examples=100, **_QUICK)
-settings.register_profile("fuzz", max_examples=20_000, **_QUICK)
 settings.load_profile("seeded")
 
 # A shell starts background jobs with Ctrl-C ignored, and the processes that we interrupt would inherit that.

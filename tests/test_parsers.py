@@ -1,4 +1,4 @@
-"""Property tests of every parser that we wrote. `--hypothesis-profile fuzz` runs them for far longer."""
+"""Property tests of every parser that we wrote. fuzz.py runs them for far longer."""
 
 import csv
 import re
@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from servers import PAPERS, ArxivServer
@@ -186,3 +187,10 @@ def test_papers_of_junk_are_read_or_refused(page, junk, at):
     for read, content in ((from_html, page.encode()), (from_pdf, pdf[:at] + junk + pdf[at:])):
         with suppress(SourceError):
             assert len(read(content)) >= 500
+
+
+@pytest.mark.parametrize("blank", [" ", "\n", "\n ", "\t\r\n"])
+def test_a_long_run_of_blanks_is_passed_over(blank):
+    gap = blank * 50_000
+    assert part_of(f"ABSTRACT\nA pump{gap}runs.", "abstract")[0] == "A pump runs."
+    assert read_questions(f"Here:\n{gap}\n1. What is a pump?") == ["What is a pump?"]

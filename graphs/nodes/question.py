@@ -16,7 +16,7 @@ _THREE = 'root ::= q "\\n" q "\\n" q\nq ::= ("What" | "How" | "Why" | "Which") "
 _SINGULAR = '("is " | "does ") ("a " | "an " | "the ")?'
 _PLURAL = '("are " | "do ") "the "?'
 _QUESTION = re.compile(r"[^\W\d_][^?\n]{5,400}\?")
-_LABEL = re.compile(r"^\W*(?:q(?:uestion)?\s*\d*\s*[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
+_LABEL = re.compile(r"^\W{0,20}(?:q(?:uestion)?\s*(?:\d+\s*)?[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
 
 
 def question(state: State, run: Run) -> Update:

@@ -25,8 +25,10 @@ _CLAIM_START = re.compile(
     r"(?:^|(?<=[.:)])\s)\s{0,20}(?:claim\s)?(\d{1,3})\s?[.):]\s*(?=[A-Z(\[])", re.MULTILINE | re.IGNORECASE
 )
 _DEPENDS = re.compile(r"\bclaims? \d|\b(?:preceding|previous|foregoing) claims?\b|^\W*[\d\W]*cancell?ed", re.IGNORECASE)
+_GAP = r"[^\S\n]*+"  # never across lines, or a run of blank ones would take cubic time
 _FURNITURE = re.compile(
-    r"^\s*(?:page \d+(?: of \d+)?|-?\s*\d{1,3}\s*-?|\* \* \*.*)\s*$|\[\d{4}\]", re.IGNORECASE | re.MULTILINE
+    rf"^{_GAP}(?:page \d+(?: of \d+)?|-?{_GAP}\d{{1,3}}{_GAP}-?|\* \* \*.*){_GAP}$|\[\d{{4}}\]",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
