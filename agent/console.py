@@ -21,8 +21,11 @@ def text(*parts: Any) -> Text:
     line = Text()
     for part in parts:
         content, style = part if isinstance(part, tuple) else (part, "")
-        edges = [" " * content.startswith(" "), " " * content.endswith(" ")]
-        line.append(squeeze(content).join(edges) if content.strip() else content, style)
+        if content.strip():
+            before = " " if content.startswith(" ") else ""
+            after = " " if content.endswith(" ") else ""
+            content = before + squeeze(content) + after
+        line.append(content, style)
     return line
 
 

@@ -33,11 +33,8 @@ def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None =
         text, used = part_of(read_document(Path(path)).text, part, claim)
         return Given(text, f"{Path(path).name}: {used}", path.lower().endswith(_DRAFTS))
     if number := patent_id(name):
-        return Given(
-            PatentStore(home).require(number).text(part),
-            f"{number}: {'its first independent claim' if part == 'claims' else f'the {part}'}",
-            patent=number,
-        )
+        used = "its first independent claim" if part == "claims" else f"the {part}"
+        return Given(PatentStore(home).require(number).text(part), f"{number}: {used}", patent=number)
     if _LOOKS_LIKE_PATH.fullmatch(name):
         raise InputError(f"There is no file at {name}. Check the path, or give the patent's text in quotes.")
     return Given(value)
@@ -45,4 +42,9 @@ def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None =
 
 def approved(reply: str, query: str, *, blank: bool = True) -> str:
     """The query to send, or an empty one for none. `blank` is whether an empty reply means yes."""
-    return {"": query * blank, "y": query, "yes": query, "n": "", "no": ""}.get(reply.strip().lower(), reply)
+    answer = reply.strip().lower()
+    if not answer:
+        return query if blank else ""
+    if answer in ("y", "yes"):
+        return query
+    return "" if answer in ("n", "no") else reply

@@ -5,6 +5,8 @@ import sys
 import threading
 from typing import Any
 
+from rich.text import Text
+
 from ...graphs.settings import Settings
 from ...tools.errors import TellapartError
 from ..console import ProgressLog, console, text
@@ -15,17 +17,23 @@ from .session import Session
 WELCOME = (
     ("tellapart", "bold"),
     " decides whether two patent texts describe the same invention.\n\n",
-    *(("  /example", "cyan"), "   try a bundled pair, then "),
-    *(("/run", "cyan"), "\n"),
-    *(("  /a", "cyan"), ", ", ("/b", "cyan"), "     set a text: paste it, or give a file or a patent number\n"),
-    *(("  /help", "cyan"), "      all commands; ", ("/quit", "cyan"), " or Ctrl-D leaves\n"),
+    ("  /example", "cyan"),
+    "   try a bundled pair, then ",
+    ("/run", "cyan"),
+    "\n",
+    ("  /a", "cyan"),
+    ", ",
+    ("/b", "cyan"),
+    "     set a text: paste it, or give a file or a patent number\n",
+    ("  /help", "cyan"),
+    "      all commands; ",
+    ("/quit", "cyan"),
+    " or Ctrl-D leaves\n",
 )
 
 
 def run_repl(given: dict[str, Any]) -> int:
     """Piped input runs as a script, and the exit status then says whether any line failed."""
-    from rich.text import Text
-
     out, settings = console(), Settings.load(**given)
     ProgressLog(out).install()
     reader = Reader(out, settings.home, names())

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,8 @@ def dispatch(session: Session, line: str) -> bool:
         return False
     if name in COMMANDS:
         usage = COMMANDS[name].usage
-        if not rest and " " in usage and "[" not in usage:
+        needs_argument = " " in usage and "[" not in usage
+        if needs_argument and not rest:
             raise InputError(f"Write it as {usage}.")
         COMMANDS[name].handler(session, "".join(rest))
     elif name.startswith("/") and name.count("/") == 1 and "." not in name:
@@ -131,11 +133,8 @@ def _part(session: Session, value: str) -> None:
 def _show(session: Session, _: str) -> None:
     """Show the texts"""
     for side in "ab":
-        session.out.print(
-            labelled(
-                text((side.upper(), "bold")), text(session.texts[side].text if side in session.texts else "not set"), 1
-            )
-        )
+        content = session.texts[side].text if side in session.texts else "not set"
+        session.out.print(labelled(text((side.upper(), "bold")), text(content), 1))
 
 
 @command("Running", "/run")
@@ -154,9 +153,11 @@ def _step(session: Session, _: str) -> None:
 def _resume(session: Session, name: str) -> None:
     """Pick up a paused run, or open a finished one"""
     desk = session.desk
-    if not name and not (paused := desk.store.find(status="paused", limit=1)):
-        raise InputError("No run is paused. /runs lists them all.")
-    runner = desk.reopen(name or paused[0]["run"], session.narrator)  # pyright: ignore[reportPossiblyUnboundVariable]
+    if not name:
+        if not (paused := desk.store.find(status="paused", limit=1)):
+            raise InputError("No run is paused. /runs lists them all.")
+        name = paused[0]["run"]
+    runner = desk.reopen(name, session.narrator)
     started, session.runner = runner.run.started, None
     if started.settings["offline"] and not session.settings.offline:
         session.change(offline=True, chroma_url=None, langsmith=False)
@@ -178,13 +179,18 @@ def _approve(session: Session, value: str) -> None:
 
 def _steer(session: Session, kind: str, target: str = "", content: str = "") -> None:
     """A paused run takes the change as it goes on. A finished one is forked."""
+    content = clean(content)
     if runner := session.runner:
-        runner.steer(kind, target, clean(content))
-        return session.note("Noted. /run or /step goes on.")
-    edit: Any = {"ask": {"question": clean(content)}, "correct": {"answers": {target: clean(content)}}}.get(
-        kind, {"without": [target]}
-    )
-    return session.drive(session.desk.replay(session.last.run, listener=session.narrator, **edit))
+        runner.steer(kind, target, content)
+        session.note("Noted. /run or /step goes on.")
+        return
+    replay = partial(session.desk.replay, session.last.run, listener=session.narrator)
+    if kind == "ask":
+        session.drive(replay(question=content))
+    elif kind == "correct":
+        session.drive(replay(answers={target: content}))
+    else:
+        session.drive(replay(without=[target]))
 
 
 @command("Steering", "/ask QUESTION")
@@ -220,8 +226,11 @@ def _judge(session: Session, _: str) -> None:
 @command("Settings", "/set NAME VALUE")
 def _set(session: Session, value: str) -> None:
     """Change any setting"""
-    name, _, setting = value.replace("=", " ", 1).partition(" ") if "=" in value.split()[0] else value.partition(" ")
-    session.change(**{(name := name.replace("-", "_")): setting.strip()})
+    if "=" in value.split()[0]:
+        value = value.replace("=", " ", 1)
+    name, _, setting = value.partition(" ")
+    name = name.replace("-", "_")
+    session.change(**{name: setting.strip()})
     session.note(f"{name} is now {setting}." + (" /run to see it beside the last run." if session.results else ""))
 
 
@@ -300,7 +309,8 @@ def _help(session: Session, _: str) -> None:
     listing.show_header = False
     for found in COMMANDS.values():
         if found.group != group:
-            listing.add_row(text((group := found.group, "bold")), "")
+            group = found.group
+            listing.add_row(text((group, "bold")), "")
         listing.add_row(text((f" {found.usage}", "cyan")), text(found.handler.__doc__))
     session.out.print(listing)
     session.note("Plain words set A, then B. After a verdict, they are a question about it.")

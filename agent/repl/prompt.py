@@ -64,8 +64,8 @@ class Reader:
                 style=Style.from_dict({"prompt": "bold", "bottom-toolbar": "noreverse ansibrightblack"}),
                 reserve_space_for_menu=4,
             )
-        else:
-            getattr(sys.stdin, "reconfigure", dict)(encoding="utf-8-sig", errors="replace")
+        elif reconfigure := getattr(sys.stdin, "reconfigure", None):
+            reconfigure(encoding="utf-8-sig", errors="replace")
 
     def read(
         self,

@@ -37,12 +37,10 @@ class Session:
         return "paused> " if self.runner else "tellapart> "
 
     def toolbar(self) -> str:
-        s = self.settings
+        settings = self.settings
         texts = " ".join(f"{side.upper()} {'✓' if side in self.texts else '-'}" for side in "ab")
-        return (
-            f"{texts} · {s.strategy} · {s.model or 'default model'} · "
-            f"{'offline' if s.offline else ','.join(s.source) or 'no source'}"
-        )
+        sources = "offline" if settings.offline else ",".join(settings.source) or "no source"
+        return f"{texts} · {settings.strategy} · {settings.model or 'default model'} · {sources}"
 
     def note(self, message: str, style: str = "dim") -> None:
         self.out.print(text((message, style)))
@@ -130,7 +128,10 @@ class Session:
         except InputError:
             self.runner = None
             raise
-        self._conclude(result) if result else self.note(f"Next: {runner.state['next']}. /step, /run, or steer (/help).")
+        if result:
+            self._conclude(result)
+        else:
+            self.note(f"Next: {runner.state['next']}. /step, /run, or steer (/help).")
 
     @property
     def last(self) -> "Result":
@@ -139,12 +140,10 @@ class Session:
         return self.results[-1]
 
     def _approval(self, waiting: dict[str, str]) -> str:
-        self.note(
-            f"Send “{waiting['query']}” to {waiting['source']}? Enter sends it. Edit it, or clear it to skip.", "bold"
-        )
-        return approved(
-            self.reader.read("query> ", default=waiting["query"]), waiting["query"], blank=not self.reader.interactive
-        )
+        query, source = waiting["query"], waiting["source"]
+        self.note(f"Send “{query}” to {source}? Enter sends it. Edit it, or clear it to skip.", "bold")
+        reply = self.reader.read("query> ", default=query)
+        return approved(reply, query, blank=not self.reader.interactive)
 
     def _conclude(self, result: "Result") -> None:
         from ..display import show_result, side_by_side
