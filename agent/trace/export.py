@@ -42,24 +42,24 @@ def as_mermaid(events: Sequence[ev.Event]) -> str:
     lines = ["flowchart LR", "  classDef muted fill:#eee,stroke:#bbb,color:#777"]
     for node in nodes:
         label = re.sub(r"[^\w ,.?'·→-]", lambda found: f"#{ord(found[0])};", clip(f"{node.title} · {node.text}", 70))
-        lines.append(f'  {names[node.id]}["{label}"]{":::muted" * node.muted}')
-        lines += [f"  {names[parent]} {'-.->' if node.muted else '-->'} {names[node.id]}" for parent in node.parents]
+        style, arrow = (":::muted", "-.->") if node.muted else ("", "-->")
+        lines.append(f'  {names[node.id]}["{label}"]{style}')
+        lines += [f"  {names[parent]} {arrow} {names[node.id]}" for parent in node.parents]
     return "\n".join(lines)
 
 
 def parting(first: Sequence[ev.Event], second: Sequence[ev.Event]) -> Parting:
-    starts = [ev.of_kind(events, ev.Started)[0] for events in (first, second)]
-    inputs = [
-        {"text A": s.a, "text B": s.b, "prompts": s.prompts_digest[:8]}
-        | {k: v for k, v in s.settings.items() if k != "prompts"}
-        for s in starts
-    ]
-    differing = {
-        name: [value, inputs[1].get(name)] for name, value in inputs[0].items() if value != inputs[1].get(name)
-    }
+    before, after = _inputs(first), _inputs(second)
+    differing = {name: [value, after.get(name)] for name, value in before.items() if value != after.get(name)}
     one, other = _steps(first), _steps(second)
     fork = next((i for i, (x, y) in enumerate(zip(one, other, strict=False)) if x != y), min(len(one), len(other)))
     return Parting(differing, one[:fork], one[fork:], other[fork:])
+
+
+def _inputs(events: Sequence[ev.Event]) -> dict[str, Any]:
+    started = ev.of_kind(events, ev.Started)[0]
+    settings = {name: value for name, value in started.settings.items() if name != "prompts"}
+    return {"text A": started.a, "text B": started.b, "prompts": started.prompts_digest[:8]} | settings
 
 
 def _steps(events: Sequence[ev.Event]) -> list[str]:

@@ -50,40 +50,37 @@ def compose(events: Sequence[ev.Event]) -> Memo:
         raise InputError(
             f"Run {started.run} has no verdict to report. Finish it with `tellapart resume {started.run}`."
         )
-    cover = result.coverage
-    summary = (
-        f"Probability that they are the same: {result.p_same:.0%} ({'' if result.calibrated else 'not '}calibrated)."
-    )
-    if cover:
+    calibrated = "calibrated" if result.calibrated else "not calibrated"
+    summary = f"Probability that they are the same: {result.p_same:.0%} ({calibrated})."
+    if cover := result.coverage:
         summary += f" B covers {cover['a_in_b']:.0%} of A, and A covers {cover['b_in_a']:.0%} of B."
-    differences: Any = result.differences
+    citations = [citation for question in result.questions for citation in question["citations"]]
+    sources = [f"{c['title']} ({c['url'] or c['paper']}): “{c['quote']}”" for c in citations]
     lists = {
-        "Differences": [
-            " ".join(
-                [
-                    f"{d['axis'].capitalize()}: {d['note']}",
-                    *(f"{s.upper()}: “{d[f'{s}_quote']}”" for s in "ab" if d[f"{s}_quote"] and "“" not in d["note"]),
-                ]
-            )
-            for d in differences
-        ],
-        "Sources": [
-            f"{c['title']} ({c['url'] or c['paper']}): “{c['quote']}”" for q in result.questions for c in q["citations"]
-        ]
-        or ["None: no literature was cited."],
+        "Differences": [_difference(difference) for difference in result.differences],
+        "Sources": sources or ["None: no literature was cited."],
         "Cautions": result.warnings,
     }
     day = datetime.fromtimestamp(started.at).strftime("%d %B %Y")
-    models = ", ".join(
-        filter(None, [result.model, started.settings["checker"] if ev.of_kind(events, ev.Compared) else None])
-    )
-    footer = (
-        f"{day} · run {started.run} · strategy {result.strategy} · models: {models or 'none'} · tellapart "
-        f"{started.version}"
-    )
+    checker = started.settings["checker"] if ev.of_kind(events, ev.Compared) else None
+    models = ", ".join(filter(None, [result.model, checker])) or "none"
     return Memo(
-        _VERDICTS[result.verdict], summary, _chart(started, events), {k: v for k, v in lists.items() if v}, footer
+        verdict=_VERDICTS[result.verdict],
+        summary=summary,
+        chart=_chart(started, events),
+        lists={heading: items for heading, items in lists.items() if items},
+        footer=f"{day} · run {started.run} · strategy {result.strategy} · models: {models} · "
+        f"tellapart {started.version}",
     )
+
+
+def _difference(difference: Any) -> str:
+    """Its note, and its quotes unless the note holds some already."""
+    line = f"{difference['axis'].capitalize()}: {difference['note']}"
+    for side in "ab":
+        if (quote := difference[f"{side}_quote"]) and "“" not in difference["note"]:
+            line += f" {side.upper()}: “{quote}”"
+    return line
 
 
 def _chart(started: ev.Started, events: Sequence[ev.Event]) -> list[tuple[str, ...]]:
@@ -95,8 +92,10 @@ def _chart(started: ev.Started, events: Sequence[ev.Event]) -> list[tuple[str, .
     def quote(name: str | None) -> str:
         if name is None:
             return "nothing"
-        whole = texts[elements[name]["side"]][elements[name]["start"] : elements[name]["end"]]
-        return f"“{squeeze(part := shorten(whole, QUOTE_WORDS))}{'…' * (part != whole)}”"
+        element = elements[name]
+        whole = texts[element["side"]][element["start"] : element["end"]]
+        part = shorten(whole, QUOTE_WORDS)
+        return f"“{squeeze(part)}{'' if part == whole else '…'}”"
 
     def finding(log_odds: float) -> str:
         if not compared:

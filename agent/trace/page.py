@@ -87,12 +87,9 @@ def _beliefs(events: Sequence[ev.Event]) -> list[tuple[str, float]]:
         if isinstance(event, ev.Answered):
             news.append(event.question["id"])
         elif isinstance(event, ev.Compared):
-            points.append(
-                (
-                    f"after {', '.join(news)}" if news else "after edit" if points else "texts alone",
-                    event.comparison["p_same"],
-                )
-            )
+            without_news = "after edit" if points else "texts alone"
+            label = f"after {', '.join(news)}" if news else without_news
+            points.append((label, event.comparison["p_same"]))
             news = []
         elif isinstance(event, ev.Judged):
             points.append(("verdict", event.judgment["p_same"]))

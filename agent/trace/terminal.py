@@ -37,11 +37,10 @@ def show_influence(shifts: Sequence[Influence], events: Sequence[ev.Event]) -> R
         return text("This run used no questions or passages, so there is nothing to leave out.")
     listing = table("without", "verdict", "p_same", "it moved p_same by", "evidence")
     for item in sorted(shifts, key=lambda item: -abs(item.shift or 0)):
-        moved = (
-            ["", ""]
-            if item.shift is None
-            else [f"{item.p_without:.2f}", f"{item.shift:+.2f} {'█' * round(abs(item.shift) * 10)}"]
-        )
+        moved = ["", ""]
+        if item.shift is not None:
+            bar = "█" * round(abs(item.shift) * 10)
+            moved = [f"{item.p_without:.2f}", f"{item.shift:+.2f} {bar}"]
         listing.add_row(item.evidence, item.verdict_without or "failed", *moved, text(clip(item.text, 90)))
     return Group(headline(result), listing)
 
