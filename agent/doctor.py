@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Literal
 
 from ..graphs.settings import Settings
 from ..graphs.workbench import CORPUS, ROLES, Workbench
+from ..tools.encoders import Embedder, Entailer, Reranker
 from ..tools.errors import ModelUnavailable, TellapartError
 from ..tools.literature.base import Query
 from ..tools.llm.base import Request
@@ -32,32 +34,29 @@ def examine(settings: Settings, *, online: bool) -> list[Finding]:
         return findings
     bench = Workbench(settings.home)
     for module, extra in (("llama_cpp", "local"), ("distributed", "cluster"), ("adapters", "specter2")):
-        absent = f'not installed; if you need it, run pip install ".[{extra}]" in the checkout'
-        findings.append(
-            Finding("ok", f"extra {extra}", "installed")
-            if find_spec(module)
-            else Finding("note", f"extra {extra}", absent)
-        )
+        findings.append(_extra(extra, module))
     with bench.guard(settings):
-        for name in dict.fromkeys([*map(settings.model_for, ROLES), *([] if settings.model else ["starter"])]):
+        fallback = [] if settings.model else ["starter"]
+        for name in dict.fromkeys([*map(settings.model_for, ROLES), *fallback]):
             findings.append(_checked(f"model {name}", partial(_model, bench, settings, str(name))))
         with offline():
             for encoder in (bench.embedder(settings), bench.entailer(settings), bench.reranker(settings)):
-                findings.append(_checked(encoder.repo, lambda encoder=encoder: encoder.pull() or "on disk"))
+                findings.append(_checked(encoder.repo, partial(_encoder, encoder)))
         for path in settings.corpus:
-            findings.append(
-                _checked(f"corpus {path.name}", lambda p=path: bench.identity(settings, f"{CORPUS}{p}") and "readable")
-            )
+            findings.append(_checked(f"corpus {path.name}", partial(_corpus, bench, settings, path)))
         for name in settings.source:
             if online and not settings.offline:
-                findings.append(
-                    _checked(
-                        name, lambda n=name: f"{len(bench.source(settings, n).search(Query('electron', 1)))} found"
-                    )
-                )
+                findings.append(_checked(name, partial(_source, bench, settings, name)))
             else:
                 findings.append(Finding("note", name, "not contacted; --online sends one test query"))
     return findings
+
+
+def _extra(extra: str, module: str) -> Finding:
+    subject = f"extra {extra}"
+    if find_spec(module):
+        return Finding("ok", subject, "installed")
+    return Finding("note", subject, f'not installed; if you need it, run pip install ".[{extra}]" in the checkout')
 
 
 def _checked(subject: str, check: Callable[[], str]) -> Finding:
@@ -78,17 +77,28 @@ def _model(bench: Workbench, settings: Settings, name: str) -> str:
     if server_name(name):
         request = Request((("user", "Is water wet? Answer yes or no."),), options=("yes", "no"))
         (reply,) = bench.model(settings, name).complete([request])
-        return (
-            "answers, with log-probabilities"
-            if reply.logprobs
-            else "answers, without log-probabilities, so it will vote"
-        )
+        if reply.logprobs:
+            return "answers, with log-probabilities"
+        return "answers, without log-probabilities, so it will vote"
     with offline():
         bench.identity(settings, name)
         model = bench.model(settings, name)
     import llama_cpp
 
-    return (
-        f"loads, with a context of {model.context:,} tokens, on the "
-        f"{'GPU' if llama_cpp.llama_supports_gpu_offload() else 'CPU'}"
-    )
+    device = "GPU" if llama_cpp.llama_supports_gpu_offload() else "CPU"
+    return f"loads, with a context of {model.context:,} tokens, on the {device}"
+
+
+def _encoder(encoder: Embedder | Entailer | Reranker) -> str:
+    encoder.pull()
+    return "on disk"
+
+
+def _corpus(bench: Workbench, settings: Settings, path: Path) -> str:
+    bench.identity(settings, f"{CORPUS}{path}")
+    return "readable"
+
+
+def _source(bench: Workbench, settings: Settings, name: str) -> str:
+    papers = bench.source(settings, name).search(Query("electron", 1))
+    return f"{len(papers)} found"
