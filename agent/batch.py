@@ -35,12 +35,11 @@ def read_rows(path: Path) -> tuple[list[PairRow], list[str]]:
     """The rows, and what is wrong with those that could not be read. With no `id` column, rows count from 1."""
     table, rows = Table(path, has_pair_columns, "the columns a and b, each holding a text or a patent number"), []
     for frame in table:
-        a, b, name = (find_column(frame.columns, names) for names in (A_NAMES, B_NAMES, ("id", "pair_id")))
+        a, b, id_column = (find_column(frame.columns, names) for names in (A_NAMES, B_NAMES, ("id", "pair_id")))
         records: Any = frame.to_dict("records")
         for number, cells in zip(frame.index, records, strict=True):
-            rows.append(
-                PairRow(int(number), cells.get(name, "").strip() or str(len(rows) + 1), cells[a], cells[b], cells)
-            )
+            pair_id = cells.get(id_column, "").strip() or str(len(rows) + 1)
+            rows.append(PairRow(int(number), pair_id, cells[a], cells[b], cells))
     if not rows:
         raise InputError(f"{path} holds no pairs. {' '.join(table.problems[:1]) or 'Add a row under the header.'}")
     return rows, table.problems

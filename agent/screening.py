@@ -68,7 +68,9 @@ def read_entries(path: Path, columns: Mapping[str, str] | None, desk: Desk, part
         entry.rows.append(number)
         _fill(entry.patent, patent)
     for entry in entries.values():
-        _fill(patent := entry.patent, store.get(patent.id) or patent)
+        patent = entry.patent
+        if imported := store.get(patent.id):
+            _fill(patent, imported)
         wanted: Sequence[Part] = (part, "abstract", "claims")
         entry.part, entry.text = next(((name, text) for name in wanted if (text := patent.part(name))), ("", ""))
         published = min(filter(None, (patent.published, patent.date)), default="")
@@ -82,28 +84,26 @@ def read_entries(path: Path, columns: Mapping[str, str] | None, desk: Desk, part
         raise InputError(
             f"No patent in {path.name} has a text to compare. {WHERE_TO_GET['abstract']} Use or import one of those."
         )
-    return [
-        *entries.values(),
-        *(Entry(Patent(""), outcome="unreadable row", note=problem) for problem in export.problems),
-    ]
+    unreadable = [Entry(Patent(""), outcome="unreadable row", note=problem) for problem in export.problems]
+    return [*entries.values(), *unreadable]
 
 
 def shortlist(
     draft: str, entries: Sequence[Entry], desk: Desk, size: int, progress: Callable[..., None]
 ) -> list[Entry]:
     """By meaning, with a little weight for shared keywords."""
-    if not (open_ := [entry for entry in entries if entry.outcome == "not shortlisted"]):
+    if not (candidates := [entry for entry in entries if entry.outcome == "not shortlisted"]):
         return []
-    embedder, texts = desk.bench.embedder(desk.settings), [entry.text for entry in open_]
+    embedder, texts = desk.bench.embedder(desk.settings), [entry.text for entry in candidates]
     with desk.bench.guard(desk.settings):
         vectors = cached_vectors(
             embedder, desk.bench.cache, texts, lambda done: progress(done, len(texts), "shortlisting")
         )
         cosines = vectors @ embedder.embed([draft])[0]
-    for entry, cosine in zip(open_, cosines, strict=True):
+    for entry, cosine in zip(candidates, cosines, strict=True):
         entry.similarity = round(float(cosine), 3)
     scores = cosines + _KEYWORD_WEIGHT * KeywordIndex(texts).scores(draft)
-    return [open_[i] for i in np.argsort(-scores, kind="stable")[:size]]
+    return [candidates[i] for i in np.argsort(-scores, kind="stable")[:size]]
 
 
 def judge_shortlist(draft: str, chosen: Sequence[Entry], desk: Desk, progress: Callable[..., None]) -> None:
@@ -112,16 +112,15 @@ def judge_shortlist(draft: str, chosen: Sequence[Entry], desk: Desk, progress: C
     for done, entry in enumerate(chosen, 1):
         _judge(entry, draft, checker)
         progress(done, len(chosen), "the checker")
+    if desk.settings.strategy == "checker":
+        return
     unclear = [e for e in chosen if e.result and e.result.p_same is not None and not clear(e.result.p_same)]
-    for done, entry in enumerate(unclear if desk.settings.strategy != "checker" else [], 1):
+    for done, entry in enumerate(unclear, 1):
         triage = entry.result
         _judge(entry, draft, desk)
         if entry.result and entry.result.error:
-            entry.note, entry.result, entry.outcome = (
-                f"The agent failed, so the checker's verdict stands. {entry.result.error}",
-                triage,
-                "judged",
-            )
+            entry.note = f"The agent failed, so the checker's verdict stands. {entry.result.error}"
+            entry.result, entry.outcome = triage, "judged"
         progress(done, len(unclear), "the agent, on unclear patents")
 
 
@@ -148,6 +147,7 @@ def _judge(entry: Entry, draft: str, desk: Desk) -> None:
 
 
 def _fill(patent: Patent, other: Patent) -> None:
+    """Give `patent` what it lacks and `other` has."""
     for name in (found.name for found in fields(Patent)):
         mine, theirs = getattr(patent, name), getattr(other, name)
         setattr(patent, name, theirs | mine if isinstance(mine, dict) else mine or theirs)

@@ -37,7 +37,8 @@ def judge(
 
     Each is a text in quotes, a file (text, PDF, DOCX or HTML), or the number of an imported patent.
     """
-    if [len(texts) > 0, example, pairs is not None].count(True) != 1 or len(texts) not in (0, 2):
+    inputs_given = sum([bool(texts), example, pairs is not None])
+    if inputs_given != 1 or len(texts) not in (0, 2):
         raise InputError('Give two texts, each in quotes (tellapart judge "..." "..."), or --example, or --pairs FILE.')
     if pairs:
         return _judge_many(pairs, out, part, as_json, settings)
@@ -51,7 +52,8 @@ def judge(
     loaded = o.load_settings(settings)
     if example:
         o.say(examples.NOTICE)
-        a, b, settings = examples.A, examples.B, settings | {"corpus": (*loaded.corpus, examples.NOTES)}
+        a, b = examples.A, examples.B
+        settings = settings | {"corpus": (*loaded.corpus, examples.NOTES)}
     else:
         given = [resolve(texts[0], loaded.home, part, claim), resolve(texts[1], loaded.home, part)]
         a, b = (checked_text(item.text, f"Text {side}") for side, item in zip("AB", given, strict=True))
@@ -101,18 +103,13 @@ def search(query: str, top: int, passages: bool, as_json: bool, settings: dict[s
         o.print_json(vars(found))
         return int(found.failed)
     for rank, paper in enumerate(found.papers, 1):
-        facts = [paper["id"], paper["source"], paper["date"], "snippet only" * paper["snippet"]]
+        facts = [paper["id"], paper["source"], paper["date"], "snippet only" if paper["snippet"] else ""]
         why = f"title or abstract has {', '.join(paper['matched'])}" if paper["matched"] else "matched in its text"
         o.show(labelled(f"{rank}.", text((paper["title"], "bold")), 3))
         o.show(labelled("", text((f"{', '.join(filter(None, facts))}; {why}", "dim")), 3))
     for hit in found.passages:
-        o.show(
-            labelled(
-                "passage",
-                text(f"“{hit['text']}” ", (f"[{hit['paper']}, {hit['level']}, score {hit['score']}]", "dim")),
-                7,
-            )
-        )
+        origin = f"[{hit['paper']}, {hit['level']}, score {hit['score']}]"
+        o.show(labelled("passage", text(f"“{hit['text']}” ", (origin, "dim")), 7))
     return int(found.failed)
 
 
@@ -131,13 +128,11 @@ def drive(runner: "Runner", as_json: bool) -> int:
         result = runner.advance()
         while result is None:
             waiting = runner.waiting_query or {}
-            o.say(
-                f"Send “{waiting['query']}” to {waiting['source']}? Enter sends it, `no` skips it, or type another.",
-                "bold",
-            )
+            query, source = waiting["query"], waiting["source"]
+            o.say(f"Send “{query}” to {source}? Enter sends it, `no` skips it, or type another.", "bold")
             if not (reply := sys.stdin.readline()):
                 raise InputError(f"No reply came, so nothing was sent. Go on with `tellapart resume {runner.run.id}`.")
-            result = runner.advance(query=approved(reply, waiting["query"]))
+            result = runner.advance(query=approved(reply, query))
     except KeyboardInterrupt:
         if runner.run.store and runner.run.store.has(runner.run.id):
             o.say(f"Stopped. Finish this run with `tellapart resume {runner.run.id}`.", "yellow")
@@ -172,6 +167,7 @@ def _judge_many(path: Path, out: Path | None, part: Any, as_json: bool, settings
     desk, results = o.open_desk(settings), []
     for note in [*problems, *desk.template.notes]:
         o.say(note, "yellow")
+    id_width = min(max(len(row.id) for row in rows[:500]), 24)
     try:
         with o.progress("Judging") as update:
             update(0, len(rows))
@@ -180,7 +176,7 @@ def _judge_many(path: Path, out: Path | None, part: Any, as_json: bool, settings
                 if as_json:
                     o.print_json({"id": row.id, **result.model_dump()})
                 elif not out:
-                    o.show(labelled(clip(row.id, 24), headline(result), min(max(len(r.id) for r in rows[:500]), 24)))
+                    o.show(labelled(clip(row.id, 24), headline(result), id_width))
                 if result.error and (as_json or out):
                     o.say(result.error, "red")
                 update(len(results), len(rows))
@@ -192,7 +188,9 @@ def _judge_many(path: Path, out: Path | None, part: Any, as_json: bool, settings
             write_sheet(out, [sheet_row(row, result) for row, result in zip_longest(rows, results)])
             o.say(f"Wrote {out}.")
     failed = [result for result in results if result.status == "failed"]
-    return 1 if any(result.run for result in failed) else 2 if failed or problems else 0
+    if any(result.run for result in failed):  # a row that is bad input has no run
+        return 1
+    return 2 if failed or problems else 0
 
 
 COMMANDS = [judge, resume, search]

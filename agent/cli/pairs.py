@@ -74,7 +74,8 @@ def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict
     rows, tried = [vars(pair) for pair in kept], 0
     with o.progress("Writing") as update:
         for tried, pair in enumerate(make_pairs(texts, wanted, loaded), 1):
-            rows += [pair] if pair else []
+            if pair:
+                rows.append(pair)
             update(tried, len(texts) * len(wanted))
     write_text(out, "".join(json.dumps(row) + "\n" for row in rows))
     made = len(rows) - len(kept)
@@ -93,9 +94,11 @@ def embedded(settings: dict[str, Any], selection: Any, scheduler: str | None) ->
 
     loaded = o.load_settings(settings)
     bench, store = Workbench(loaded.home), PatentStore(loaded.home)
-    bench.exempt += [scheduler if "://" in scheduler else f"tcp://{scheduler}"] if scheduler else []
+    if scheduler:
+        bench.exempt.append(scheduler if "://" in scheduler else f"tcp://{scheduler}")
     with bench.guard(loaded), o.progress("Patents") as update:
-        return store, bench.embedder(loaded), embed(store, bench.embedder(loaded), selection, scheduler, update)
+        embedder = bench.embedder(loaded)
+        return store, embedder, embed(store, embedder, selection, scheduler, update)
 
 
 def _day(spelled: str, of_year: str) -> str:
@@ -122,14 +125,15 @@ def _show_statistics(path: Path, as_json: bool) -> None:
         f"Near-duplicates: {found['near_duplicates']:,}. "
         f"Mirrors of another pair, never sampled: {found['mirrored']:,}.\n"
     )
-    percent = {
-        name: lambda f, name=name: f[name].map("{:.2%}".format, na_action="ignore") for name in ("ours", "paper")
-    }
-    show_frame(pd.DataFrame(found["shares"]).assign(**percent))
+    shares = pd.DataFrame(found["shares"])
+    for name in ("ours", "paper"):
+        shares[name] = shares[name].map("{:.2%}".format, na_action="ignore")
+    show_frame(shares)
     tallest = max(step["pairs"] for step in found["histogram"])
     click.echo(f"Cosine to the nearest neighbour (median {found['median_similarity']:.2f})")
-    for step in (step for step in found["histogram"] if step["pairs"]):
-        click.echo(f"{step['from']:.2f} {step['pairs']:>9,} {'█' * round(40 * step['pairs'] / tallest)}")
+    for step in found["histogram"]:
+        if step["pairs"]:
+            click.echo(f"{step['from']:.2f} {step['pairs']:>9,} {'█' * round(40 * step['pairs'] / tallest)}")
     return None
 
 

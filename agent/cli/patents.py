@@ -29,10 +29,10 @@ def import_patents(files: tuple[Path, ...], columns: dict[str, str] | None, as_j
 
     found = import_exports(files, PatentStore(o.load_settings({}).home), columns)
     for messages in ([f"Skipped: {problem}" for problem in found.skipped], found.notes):
-        for message in messages[:_LISTED] + [f"... and {len(messages) - _LISTED:,} more; --json lists them."] * (
-            len(messages) > _LISTED
-        ):
+        for message in messages[:_LISTED]:
             o.say(message, "yellow")
+        if len(messages) > _LISTED:
+            o.say(f"... and {len(messages) - _LISTED:,} more; --json lists them.", "yellow")
     if as_json:
         return o.print_json(vars(found))
     return click.echo(
@@ -84,32 +84,24 @@ def similar(query: str, top: int, as_json: bool, settings: dict[str, Any]) -> No
     if given.origin:
         o.say(f"Using {given.origin}.")
     with bench.guard(loaded):
-        found = nearest(
-            PatentStore(loaded.home), bench.embedder(loaded), checked_text(given.text, "The text"), top, given.patent
-        )
+        store, embedder = PatentStore(loaded.home), bench.embedder(loaded)
+        found = nearest(store, embedder, checked_text(given.text, "The text"), top, given.patent)
     if as_json:
-        return o.print_json(
+        records = [
             {
-                "patents": [
-                    {
-                        "id": n.patent.id,
-                        "title": n.patent.title,
-                        "similarity": n.similarity,
-                        "same_text": n.same_as_query,
-                        "family": n.family,
-                    }
-                    for n in found
-                ]
+                "id": near.patent.id,
+                "title": near.patent.title,
+                "similarity": near.similarity,
+                "same_text": near.same_as_query,
+                "family": near.family,
             }
-        )
+            for near in found
+        ]
+        return o.print_json({"patents": records})
     listing = table("patent", "cosine", "title", "probable family")
-    for n in found:
-        listing.add_row(
-            n.patent.id,
-            f"{n.similarity:.2f}",
-            text(n.patent.title),
-            ", ".join(["the query"] * n.same_as_query + n.family),
-        )
+    for near in found:
+        family = ["the query", *near.family] if near.same_as_query else near.family
+        listing.add_row(near.patent.id, f"{near.similarity:.2f}", text(near.patent.title), ", ".join(family))
     listing.columns[0].no_wrap = True
     return o.show(listing)
 
@@ -122,7 +114,8 @@ def embed(scheduler: str | None, settings: dict[str, Any]) -> None:
     from ...evals.dataset import Selection
     from .pairs import embedded
 
-    click.echo(f"Embedded {embedded(settings, Selection(), scheduler)[2]:,} more patents.")
+    _, _, new = embedded(settings, Selection(), scheduler)
+    click.echo(f"Embedded {new:,} more patents.")
 
 
 @click.command()
@@ -155,7 +148,7 @@ def screen(
     from ...graphs.starting import checked_text
     from ...tools.sheets import check_sheet_path, write_sheet
     from .. import screening
-    from ..console import clip, table, text
+    from ..console import text
     from ..inputs import resolve
     from ..trace.memo import NOTICE
 
@@ -170,7 +163,8 @@ def screen(
         o.say(note)
     try:
         with o.progress("Screening") as update:
-            screening.judge_shortlist(wording, screening.shortlist(wording, entries, desk, size, update), desk, update)
+            chosen = screening.shortlist(wording, entries, desk, size, update)
+            screening.judge_shortlist(wording, chosen, desk, update)
     except KeyboardInterrupt:
         o.say("Stopped. The same command goes on from here.", "yellow")
         return 130
@@ -186,23 +180,22 @@ def screen(
     if as_json:
         o.print_json({"counts": outcomes, "patents": rows})
     else:
-        listing = table("rank", "patent", "covers", "verdict", "run", "title")
-        for row in (row for row in rows[:_LISTED] if row["rank"]):
-            verdict = f"{row['verdict']} {row['p_same']:.2f}"
-            listing.add_row(
-                str(row["rank"]),
-                row["patent"],
-                f"{row['draft_covered'] or 0:.0%}",
-                verdict,
-                row["run"][:8],
-                text(clip(row["title"], 50)),
-            )
-        for column in listing.columns[:-1]:
-            column.no_wrap = True
-        o.show(listing, text(summary))
+        o.show(_ranking([row for row in rows[:_LISTED] if row["rank"]]), text(summary))
     if out:
         o.say(f"Wrote {out}.")
     return int("failed" in outcomes)
+
+
+def _ranking(rows: list[dict[str, Any]]) -> Any:
+    from ..console import clip, table, text
+
+    listing = table("rank", "patent", "covers", "verdict", "run", "title")
+    for row in rows:
+        covers, verdict = f"{row['draft_covered'] or 0:.0%}", f"{row['verdict']} {row['p_same']:.2f}"
+        listing.add_row(str(row["rank"]), row["patent"], covers, verdict, row["run"][:8], text(clip(row["title"], 50)))
+    for column in listing.columns[:-1]:
+        column.no_wrap = True
+    return listing
 
 
 COMMANDS = [patents, screen]
