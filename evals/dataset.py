@@ -27,7 +27,12 @@ from ..tools.text import digest, words
 
 FORMAT = 1
 PAPER_CLASSES = ("G06", "G11", "H03", "H04", "H05")
-PAPER_SHARES = {"same CPC class": 0.8255, "same CPC subclass": 0.6810, "same grant year": 0.1050}
+# Each measure's column, how many of its characters must agree, and the share that the paper prints.
+_SHARES = {
+    "same CPC class": ("cpc", 3, 0.8255),
+    "same CPC subclass": ("cpc", 4, 0.6810),
+    "same grant year": ("year", 4, 0.1050),
+}
 
 Progress = Callable[[int, int, str], None]
 
@@ -42,10 +47,8 @@ class Selection:
         tests = {"date >= ?": self.since, "date != '' AND date <= ?": self.until}
         clauses = [test for test, value in tests.items() if value]
         if self.cpc:
-            clauses.append(
-                f"EXISTS (SELECT 1 FROM cpc WHERE cpc.id = patents.id AND "
-                f"({' OR '.join(['instr(text, ?) = 1'] * len(self.cpc))}))"
-            )
+            has_prefix = " OR ".join(["instr(text, ?) = 1"] * len(self.cpc))
+            clauses.append(f"EXISTS (SELECT 1 FROM cpc WHERE cpc.id = patents.id AND ({has_prefix}))")
         return " AND ".join(clauses) or "1", [*filter(None, tests.values()), *self.cpc]
 
 
@@ -56,7 +59,8 @@ def embed(
     total, done = missing_count(store, embedder, *selection.sql()), 0
     with _spread(scheduler if total else None, embedder) as spread:
         for count in embed_missing(store, embedder, *selection.sql(), spread):
-            progress(done := done + count, total, "embedding")
+            done += count
+            progress(done, total, "embedding")
     return done
 
 
@@ -66,28 +70,17 @@ def build_pairs(
     """Write a row a patent, from stored vectors. Of patents with one abstract, only the first is kept."""
     from ..tools.neighbours import nearest_neighbours
 
-    firsts: dict[str, int] = {}
-    selected = 0
-    for batch in store.scan("abstract", *selection.sql()):
-        selected += len(batch)
-        for row, abstract in batch:
-            firsts.setdefault(digest(words(abstract)), row)
-    if len(rows := np.array(list(firsts.values()))) < 2:
+    rows, selected = _distinct_rows(store, selection)
+    if len(rows) < 2:
         raise InputError(
             f"Only {len(rows)} distinct abstracts meet those filters. Import more patents, or loosen --since and --cpc."
         )
-    vectors: Any = None
-    for found, block in stored_vectors(store, embedder, *selection.sql()):
-        vectors = np.empty((len(rows), block.shape[1]), np.float16) if vectors is None else vectors
-        places = np.searchsorted(rows, found).clip(max=len(rows) - 1)
-        kept = rows[places] == found
-        vectors[places[kept]] = block[kept]
+    vectors = _vectors_at(rows, stored_vectors(store, embedder, *selection.sql()))
     near = nearest_neighbours(vectors, lambda done: progress(done, len(rows), "searching"))
     own = np.arange(len(rows))
     mirror = (near.nearest[near.nearest] == own) & (near.nearest < own)
-    _, groups = connected_components(
-        coo_array((np.ones(len(rows)), (own, near.nearest)), (len(rows),) * 2), directed=False
-    )
+    links = coo_array((np.ones(len(rows)), (own, near.nearest)), (len(rows), len(rows)))
+    _, groups = connected_components(links, directed=False)
     facts = {
         "format": FORMAT,
         "embedder": embedder.repo,
@@ -107,14 +100,36 @@ def build_pairs(
         with parquet.ParquetWriter(partial, first.schema, compression="zstd") as writer:
             for table in chain([first], tables):
                 writer.write_table(table)
-                progress(done := done + len(table), len(rows), "writing")
+                done += len(table)
+                progress(done, len(rows), "writing")
     return facts
+
+
+def _distinct_rows(store: PatentStore, selection: Selection) -> tuple[np.ndarray, int]:
+    """The first row that has each abstract, in rising order, and how many patents were selected."""
+    firsts: dict[str, int] = {}
+    selected = 0
+    for batch in store.scan("abstract", *selection.sql()):
+        selected += len(batch)
+        for row, abstract in batch:
+            firsts.setdefault(digest(words(abstract)), row)
+    return np.array(list(firsts.values())), selected
+
+
+def _vectors_at(rows: np.ndarray, stored: Iterable[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """The vectors of `rows`, picked from batches that may hold others too."""
+    vectors: Any = None
+    for found, block in stored:
+        if vectors is None:
+            vectors = np.empty((len(rows), block.shape[1]), np.float16)
+        places = np.searchsorted(rows, found).clip(max=len(rows) - 1)
+        kept = rows[places] == found
+        vectors[places[kept]] = block[kept]
+    return vectors
 
 
 def _pair(a: Patent, b: Patent, similarity: float) -> dict[str, Any]:
     duplicate = similarity > 0.85 and nearly_identical(a.abstract, b.abstract)
-    owners = [" ".join(words(patent.assignee)) for patent in (a, b)]
-    by_owner = "" if not all(owners) else "assignee" if owners[0] == owners[1] else "no"
     return {
         "id": f"{a.id}-{b.id}",
         "a": a.abstract,
@@ -123,12 +138,22 @@ def _pair(a: Patent, b: Patent, similarity: float) -> dict[str, Any]:
         "kind": "neighbour",
         "similarity": round(similarity, 4),
         "near_duplicate": duplicate,
-        "related": "family" if duplicate or (a.family and a.family == b.family) else by_owner,
+        "related": "family" if duplicate else _relation(a, b),
         "cpc": next(iter(a.cpc.values()), "")[:4],
         "cpc_b": next(iter(b.cpc.values()), "")[:4],
         "year": a.date[:4],
         "year_b": b.date[:4],
     }
+
+
+def _relation(a: Patent, b: Patent) -> str:
+    """Empty when it cannot be known."""
+    if a.family and a.family == b.family:
+        return "family"
+    one, other = words(a.assignee), words(b.assignee)
+    if not (one and other):
+        return ""
+    return "assignee" if one == other else "no"
 
 
 def pair_statistics(path: Path) -> dict[str, Any]:
@@ -147,19 +172,11 @@ def pair_statistics(path: Path) -> dict[str, Any]:
             f"{path} was not made by `tellapart pairs build`, whose columns these statistics need."
         ) from None
     shares = []
-    for (name, paper), (column, length) in zip(
-        PAPER_SHARES.items(), (("cpc", 3), ("cpc", 4), ("year", 4)), strict=True
-    ):
+    for name, (column, length, paper) in _SHARES.items():
         one, other = frame[column].str[:length], frame[f"{column}_b"].str[:length]
         known = (one != "") & (other != "")
-        shares.append(
-            {
-                "measure": name,
-                "ours": float((one == other)[known].mean()) if known.any() else None,
-                "paper": paper,
-                "n": int(known.sum()),
-            }
-        )
+        ours = float((one == other)[known].mean()) if known.any() else None
+        shares.append({"measure": name, "ours": ours, "paper": paper, "n": int(known.sum())})
     heights, edges = np.histogram(frame["similarity"].clip(0, 1), np.linspace(0, 1, 21))
     return facts | {
         "pairs": len(frame),
@@ -186,7 +203,8 @@ def _spread(scheduler: str | None, embedder: Embedder) -> Iterator[EmbedBatches 
             from distributed import as_completed
 
             waiting: Any = (client.submit(_embed_on_worker, embedder.name, batch, pure=False) for batch in work)
-            running = as_completed(list(islice(waiting, 2 * max(sum(client.nthreads().values()), 2))), loop=client.loop)
+            at_once = 2 * max(sum(client.nthreads().values()), 2)
+            running = as_completed(list(islice(waiting, at_once)), loop=client.loop)
             for future in running:
                 running.update(list(islice(waiting, 1)))
                 yield future.result()
@@ -195,7 +213,8 @@ def _spread(scheduler: str | None, embedder: Embedder) -> Iterator[EmbedBatches 
 
 
 def _embed_on_worker(name: str, batch: Batch) -> tuple[list[int], np.ndarray]:
-    return batch[0], _embedder(name).embed(batch[1])
+    rows, texts = batch
+    return rows, _embedder(name).embed(texts)
 
 
 @cache

@@ -26,8 +26,8 @@ def make_pairs(texts: Mapping[str, str], kinds: Sequence[str], settings: Setting
 
     Nothing checks its meaning.
     """
-    for kind in (kind for kind in kinds if kind not in KINDS):
-        raise InputError(f"There is no kind named {kind!r}. Choose among: {', '.join(KINDS)}.")
+    if unknown := [kind for kind in kinds if kind not in KINDS]:
+        raise InputError(f"There is no kind named {unknown[0]!r}. Choose among: {', '.join(KINDS)}.")
     bench = Workbench(settings.home)
     template = prepare(settings.but(strategy="self-talk"), bench, may_substitute=False)
     for name, text in texts.items():
@@ -36,13 +36,21 @@ def make_pairs(texts: Mapping[str, str], kinds: Sequence[str], settings: Setting
             axis = _AXES[run.seed(text) % len(_AXES)] if kind == "changed" else None
             with bench.guard(settings):
                 written = _write(run, kind, axis)
+            if not written:
+                yield None
+                continue
             a, b = (text, written) if run.seed(text, kind) % 2 else (written, text)
-            origin = (
-                f"{'b' if a == text else 'a'} is model-written, by {settings.model_for('answerer')}; "
-                f"the label is the model's intent"
-            )
-            pair = {"id": f"{name}-{kind}", "a": a, "b": b, "label": KINDS[kind][0], "kind": kind, "group": name}
-            yield pair | {"axis": axis, "origin": origin} if written else None
+            side, writer = "b" if a == text else "a", settings.model_for("answerer")
+            yield {
+                "id": f"{name}-{kind}",
+                "a": a,
+                "b": b,
+                "label": KINDS[kind][0],
+                "kind": kind,
+                "group": name,
+                "axis": axis,
+                "origin": f"{side} is model-written, by {writer}; the label is the model's intent",
+            }
 
 
 def _write(run: Run, kind: str, axis: str | None) -> str | None:
@@ -52,10 +60,7 @@ def _write(run: Run, kind: str, axis: str | None) -> str | None:
     for request in requests:
         (reply,) = run.ask("answerer", kind, [request])
         text = squeeze(reply.text.replace("<patent>", "").replace("</patent>", ""))
-        if (
-            not reply.cut_off
-            and len(words(text)) >= 0.5 * len(words(original))
-            and least <= shared_words(text, original) <= most
-        ):
+        whole = not reply.cut_off and len(words(text)) >= 0.5 * len(words(original))
+        if whole and least <= shared_words(text, original) <= most:
             return text
     return None
