@@ -13,17 +13,17 @@ _SHIFT = 0.05  # a smaller move toward "different" is not worth a remark
 
 
 def comparisons(rows: Frame, against: str | None = None) -> Frame:
-    """Each cell against a reference, on the pairs that both scored: `against`, else the closest baseline,
-    else the first."""
+    """Each cell against a reference, on the pairs that both scored.
+
+    The reference is `against`, else the closest baseline, else the first cell.
+    """
     cells = {name: part for name, part in by_cell(scored(rows)) if name not in TRIVIAL}
     lines = []
     for name, part in cells.items():
         reference = against or _reference(name, cells)
-        both = (
-            part.merge(cells[reference], on="id", suffixes=("", "_2"))
-            if reference in cells and reference != name
-            else []
-        )
+        if reference == name or reference not in cells:
+            continue
+        both = part.merge(cells[reference], on="id", suffixes=("", "_2"))
         if len(both):
             lines.append({"cell": name, "against": reference, "n": len(both), **_compared(both)})
     frame = pd.DataFrame(lines)
@@ -32,10 +32,10 @@ def comparisons(rows: Frame, against: str | None = None) -> Frame:
 
 def _reference(name: str, cells: dict[str, Frame]) -> str:
     baselines = [other for other, part in cells.items() if part["strategy"].iloc[0] == "baseline"]
+    if not baselines:
+        return next(iter(cells))
     words = set(re.split(r"[ /]", name))
-    return (
-        max(baselines, key=lambda other: len(words & set(re.split(r"[ /]", other)))) if baselines else next(iter(cells))
-    )
+    return max(baselines, key=lambda other: len(words & set(re.split(r"[ /]", other))))
 
 
 def _compared(both: Frame) -> dict[str, object]:
@@ -44,6 +44,7 @@ def _compared(both: Frame) -> dict[str, object]:
     shift = (both["p_same"] < 0.5).mean() - (both["p_same_2"] < 0.5).mean()
     weights = bootstrap_weights(both["group"])
     low, _ = interval(balanced(first, same, weights) - balanced(second, same, weights), both["group"].nunique())
+    gained_by_shifting = test.difference > 0 and shift >= min(_SHIFT, test.difference)
     lost_on_same = not same.any() or first[same].mean() < second[same].mean()
     return {
         "gain": test.difference,
@@ -53,9 +54,7 @@ def _compared(both: Frame) -> dict[str, object]:
         "test": test.method,
         "detectable": test.detectable,
         "shift_to_different": shift,
-        "only_a_shift": bool(
-            test.difference > 0 and shift >= min(_SHIFT, test.difference) and lost_on_same and not low > 0
-        ),
+        "only_a_shift": bool(gained_by_shifting and lost_on_same and not low > 0),
     }
 
 
@@ -66,8 +65,8 @@ def audit(rows: Frame, compared: Frame, planned: int) -> list[str]:
         label = pairs["label"].iloc[0]
         findings.append(
             f"This data set has one class only: every pair is labelled {label}. "
-            f"A judge that always says {label} scores "
-            "100%, so accuracy here measures a leaning, not skill. `tellapart pairs make` adds the missing class."
+            f"A judge that always says {label} scores 100%, so accuracy here measures a leaning, not skill. "
+            "`tellapart pairs make` adds the missing class."
         )
     if twins := int((pairs["identical"] & (pairs["label"] == "different")).sum()):
         findings.append(
@@ -75,9 +74,8 @@ def audit(rows: Frame, compared: Frame, planned: int) -> list[str]:
         )
     for line in compared[compared["only_a_shift"]].itertuples() if len(compared) else ():
         findings.append(
-            f"The gain of {line.cell} over {line.against} ({line.gain:+.2f}) is only a shift toward "
-            f"answering different "
-            f"({line.shift_to_different:+.2f}): nothing shows that it tells the classes apart any better."
+            f"The gain of {line.cell} over {line.against} ({line.gain:+.2f}) is only a shift toward answering "
+            f"different ({line.shift_to_different:+.2f}): nothing shows that it tells the classes apart any better."
         )
     accuracy = scored(rows).groupby("cell", sort=False)["right"].mean()
     floor = accuracy.reindex(list(TRIVIAL)).max()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 from ..graphs.policies import Script
 from ..graphs.strategies import strategy_for
@@ -15,6 +16,14 @@ _RESEARCHED = 0.25  # the share of pairs on which the agent asks a question
 _CHECKER_SECONDS, _INDEX_SECONDS = 2.5, 20.0  # on one core: a pair, and the ten papers of one search
 _STARTER_RATES = (200.0, 40.0)  # prompt and output tokens a second on one core
 _SERVER_RATES = (4000.0, 40.0)  # prompt tokens a second in all, and output tokens a second for each request
+
+
+class _Work(NamedTuple):
+    """What one kind of work costs for one pair."""
+
+    calls: float
+    prompt_tokens: float = 0
+    output_tokens: float = 0
 
 
 @dataclass(frozen=True)
@@ -35,9 +44,11 @@ def estimate(pairs: Sequence[Pair], cells: Sequence[Cell], workers: int = 1) -> 
     work = {key: cost for cell in cells for key, cost in _work(cell, size).items()}
     seconds = searches = 0.0
     for (kind, model, *_), (calls, prompt, output) in work.items():
-        if kind in ("checker", "index"):
-            searches += calls if kind == "index" else 0
-            seconds += calls * (_CHECKER_SECONDS if kind == "checker" else _INDEX_SECONDS) / default_threads()
+        if kind == "checker":
+            seconds += calls * _CHECKER_SECONDS / default_threads()
+        elif kind == "index":
+            searches += calls
+            seconds += calls * _INDEX_SECONDS / default_threads()
         elif server_name(model):
             seconds += prompt / _SERVER_RATES[0] + output / _SERVER_RATES[1] / cells[0].settings.concurrency / workers
         else:
@@ -45,62 +56,50 @@ def estimate(pairs: Sequence[Pair], cells: Sequence[Cell], workers: int = 1) -> 
             seconds += slowdown * (prompt / _STARTER_RATES[0] + output / _STARTER_RATES[1]) / default_threads()
     if any(cell.settings.source and not cell.settings.offline for cell in cells):
         seconds += searches * 20 * 3  # ten papers, most of them asked for twice, 3 s apart
-    calls, prompt, output = [
-        round(len(pairs) * sum(cost[i] for key, cost in work.items() if key[0] not in ("checker", "index")))
-        for i in range(3)
-    ]
+    of_models = [cost for (kind, *_), cost in work.items() if kind not in ("checker", "index")]
     assumptions = (
         f"an empty cache; {default_threads()} cores, each reading {_STARTER_RATES[0]:g} and writing "
-        f"{_STARTER_RATES[1]:g} tokens "
-        f"a second with `starter`, and a tenth of that with other local models; "
-        f"a server that reads {_SERVER_RATES[0]:,g} and "
-        f"writes {_SERVER_RATES[1]:g} a second for each request; arXiv's rate limit. "
-        f"Expect to be out by a factor of two"
+        f"{_STARTER_RATES[1]:g} tokens a second with `starter`, and a tenth of that with other local models; "
+        f"a server that reads {_SERVER_RATES[0]:,g} and writes {_SERVER_RATES[1]:g} a second for each request; "
+        "arXiv's rate limit. Expect to be out by a factor of two"
     )
     return Estimate(
-        len(pairs),
-        len(cells),
-        calls,
-        prompt,
-        output,
-        round(searches * len(pairs)),
-        round(seconds * len(pairs)),
-        assumptions,
+        pairs=len(pairs),
+        cells=len(cells),
+        calls=round(len(pairs) * sum(cost.calls for cost in of_models)),
+        prompt_tokens=round(len(pairs) * sum(cost.prompt_tokens for cost in of_models)),
+        output_tokens=round(len(pairs) * sum(cost.output_tokens for cost in of_models)),
+        searches=round(len(pairs) * searches),
+        seconds=round(len(pairs) * seconds),
+        assumptions=assumptions,
     )
 
 
-def _work(cell: Cell, size: float) -> dict[tuple, tuple[float, float, float]]:
-    """(calls, prompt tokens, output tokens) for one pair, keyed by what decides whether two cells share it."""
+def _work(cell: Cell, size: float) -> dict[tuple, _Work]:
+    """Keyed by the kind of work, its model, and whatever else decides whether two cells share it."""
     s, strategy = cell.settings, strategy_for(cell.settings)
     route = strategy.policy.route if isinstance(strategy.policy, Script) else None
     questioner, answerer, judge = s.model_for("questioner"), s.model_for("answerer"), s.model_for("judge")
-    work: dict[tuple, tuple[float, float, float]] = {("checker", s.checker): (1, 0, 0)} if strategy.checker else {}
+    work: dict[tuple, _Work] = {("checker", s.checker): _Work(1)} if strategy.checker else {}
     if not strategy.paper or route is None:
-        share = _RESEARCHED if s.strategy == "agent" else 1.0
-        return work | (
-            {("agent", judge, cell.key): (6 + 24 * share, 400 + (1500 + 2 * size) * share, 6 + 120 * share)}
-            if strategy.roles
-            else {}
-        )
-    sampling, shown = (s.seed, s.temperature, s.prompts), 0
+        if strategy.roles:
+            share = _RESEARCHED if s.strategy == "agent" else 1.0
+            work["agent", judge, cell.key] = _Work(6 + 24 * share, 400 + (1500 + 2 * size) * share, 6 + 120 * share)
+        return work
+    sampling, shown, searches = (s.seed, s.temperature, s.prompts), 0, "search" in route
     if "question" in route:
-        work["questions", questioner, sampling] = (4, 2 * size + 600, 180)
+        work["questions", questioner, sampling] = _Work(4, 2 * size + 600, 180)
         shown = 2 * s.k * (80 if "answer" in route else 18)
-    if "search" in route:
-        work["query", questioner, sampling] = (2, size + 200, 30)
-        work["index", s.embedder, s.source, s.corpus] = (2, 0, 0)
-    for i in range(2 * s.k if "answer" in route else 0):
-        work["answer", answerer, questioner, sampling, s.question_order, "search" in route, i] = (
-            1,
-            1750 if "search" in route else 45,
-            60,
-        )
-    work["vote", judge, cell.key] = (3, 3 * (size + shown + 90), 42)
+    if searches:
+        work["query", questioner, sampling] = _Work(2, size + 200, 30)
+        work["index", s.embedder, s.source, s.corpus] = _Work(2)
+    if "answer" in route:
+        answer = _Work(1, 1750 if searches else 45, 60)
+        for i in range(2 * s.k):
+            work["answer", answerer, questioner, sampling, s.question_order, searches, i] = answer
+    work["vote", judge, cell.key] = _Work(3, 3 * (size + shown + 90), 42)
     if strategy.reasoning:
-        examples = 330 * (strategy.reasoning == "cot-few-shot")
-        work["reasoning", judge, cell.key] = (
-            3,
-            3 * (size + 2 * examples + 70 + s.reasoning_tokens),
-            3 * s.reasoning_tokens,
-        )
+        examples = 330 if strategy.reasoning == "cot-few-shot" else 0
+        prompt = size + 2 * examples + 70 + s.reasoning_tokens
+        work["reasoning", judge, cell.key] = _Work(3, 3 * prompt, 3 * s.reasoning_tokens)
     return work

@@ -1,6 +1,6 @@
 """The measures of a sweep, from its rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ COSINE_CUT = 0.8
 TRIVIAL = ("always-different", "cosine")
 VOTES = {"weighted": "paper_label", "majority": "majority_label"}
 _BINS = 10
+_COSTS = ("calls", "prompt_tokens", "output_tokens", "searches", "seconds")
 
 Frame = Any  # a pandas DataFrame, whose own annotations reject most ordinary uses
 
@@ -75,6 +76,7 @@ def balanced(right: Any, same: Any, weights: np.ndarray) -> np.ndarray:
 
 
 def triple(name: str, values: Sequence[float]) -> dict[str, float]:
+    """A value and the bounds of its interval, as the columns `name`, `name_low` and `name_high`."""
     return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
 
 
@@ -85,22 +87,22 @@ def headline(rows: Frame) -> Frame:
         line = {"cell": cell, "n": len(part), **triple("accuracy", share(part["right"], part["group"]))}
         same, right, p = (part[name].to_numpy() for name in ("same", "right", "p_same"))
         for name, measure in (("balanced", partial(balanced, right, same)), ("auc", partial(weighted_auc, same, p))):
-            found = (np.nan,) * 3
-            if 0 < same.sum() < len(same):
-                spread = interval(measure(bootstrap_weights(part["group"])), part["group"].nunique())
-                spread = spread if spread[0] < spread[1] else (np.nan, np.nan)  # no variation is not certainty
-                found = (float(measure(np.ones((1, len(same)), np.float32))[0]), *spread)
-            line |= triple(name, found)
+            line |= triple(name, _on_both_classes(measure, same, part["group"]))
         decided = part[part["verdict"] != "undecided"]
-        lines.append(
-            line
-            | {
-                "calibration_error": calibration_error(same, p) if len(part) and cell not in TRIVIAL else np.nan,
-                "decided": len(decided) / len(part) if len(part) else np.nan,
-                "accuracy_decided": (decided["verdict"] == decided["label"]).mean(),
-            }
-        )
+        line["calibration_error"] = calibration_error(same, p) if len(part) and cell not in TRIVIAL else np.nan
+        line["decided"] = len(decided) / len(part) if len(part) else np.nan
+        line["accuracy_decided"] = (decided["verdict"] == decided["label"]).mean()
+        lines.append(line)
     return pd.DataFrame(lines)
+
+
+def _on_both_classes(measure: Callable[[np.ndarray], Any], same: Any, groups: Any) -> tuple[float, float, float]:
+    """A measure that is a function of the pairs' weights, and its 95% interval. With one class it has no value."""
+    if not 0 < same.sum() < len(same):
+        return np.nan, np.nan, np.nan
+    value = float(measure(np.ones((1, len(same)), np.float32))[0])
+    low, high = interval(measure(bootstrap_weights(groups)), groups.nunique())
+    return (value, low, high) if low < high else (value, np.nan, np.nan)  # no variation is not certainty
 
 
 def counts(rows: Frame) -> Frame:
@@ -116,10 +118,7 @@ def counts(rows: Frame) -> Frame:
                 "degraded": int((part["degraded"] & ~failed).sum()),
                 "truncated": int(truncated.sum()),
                 "accuracy_truncated": is_right(part[truncated]).mean() if truncated.any() else np.nan,
-                **{
-                    name: round(part.loc[~failed, name].mean(), 1)
-                    for name in ("calls", "prompt_tokens", "output_tokens", "searches", "seconds")
-                },
+                **{name: round(part.loc[~failed, name].mean(), 1) for name in _COSTS},
             }
         )
     return pd.DataFrame(lines)
@@ -143,16 +142,11 @@ def papers_measures(rows: Frame) -> Frame:
             right = part[column] == part["label"]
             line = {"cell": cell, "vote": vote, **triple("accuracy", share(right, part["group"]))}
             for name, measure in (("confidence", "confidence"), ("consistency", "consistent")):
-                line |= {
-                    f"{name}_right": part.loc[right, measure].mean(),
-                    f"{name}_wrong": part.loc[~right, measure].mean(),
-                }
-            both = framings.get(cell)
-            joint = (
-                np.nan
-                if both is None
-                else ((both[column] == both["label"]) & (both[f"{column}_2"] == both["label"])).mean()
-            )
+                line[f"{name}_right"] = part.loc[right, measure].mean()
+                line[f"{name}_wrong"] = part.loc[~right, measure].mean()
+            joint = np.nan
+            if (both := framings.get(cell)) is not None:
+                joint = ((both[column] == both["label"]) & (both[f"{column}_2"] == both["label"])).mean()
             lines.append(line | {"joint_correct": joint})
     return pd.DataFrame(lines)
 

@@ -29,6 +29,7 @@ TITLES = {
     "by_cpc": "Accuracy by CPC class",
     "by_year": "Accuracy by year",
 }
+_BREAKDOWNS = ("kind", "cpc", "year")
 
 
 @dataclass(frozen=True)
@@ -72,14 +73,14 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
         "paper": measures.papers_measures(real),
         "biases": measures.biases(real),
         "counts": measures.counts(real),
-        **{f"by_{name}": measures.breakdown(rows, name) for name in ("kind", "cpc", "year")},
+        **{f"by_{name}": measures.breakdown(rows, name) for name in _BREAKDOWNS},
     }
-    title = (
-        f"{', '.join(names)}: {real['id'].nunique():,} pairs of "
-        f"{', '.join(dict.fromkeys(m['pairs'] for m in manifests))}"
-    )
+    pair_sets = dict.fromkeys(manifest["pairs"] for manifest in manifests)
     return Report(
-        title, rows, {name: t for name, t in tables.items() if len(t)}, audit(rows, tables["comparisons"], planned)
+        title=f"{', '.join(names)}: {real['id'].nunique():,} pairs of {', '.join(pair_sets)}",
+        rows=rows,
+        tables={name: table for name, table in tables.items() if len(table)},
+        audit=audit(rows, tables["comparisons"], planned),
     )
 
 
@@ -89,19 +90,26 @@ def records(table: Frame) -> list[dict[str, Any]]:
 
 def readable(table: Frame) -> Frame:
     """As text for people: a value beside its interval, a breakdown with a column a value, and no empty column."""
+    for by in _BREAKDOWNS:
+        if list(table.columns[:3]) == ["cell", by, "n"]:
+            return _wide(table, by)
     shown = pd.DataFrame(index=table.index)
     for name in table.columns:
-        if not name.endswith(("_low", "_high")) and table[name].notna().any():
-            bounds = zip(table[f"{name}_low"], table[f"{name}_high"], strict=True) if f"{name}_low" in table else None
-            spans = [f" [{low:.2f}, {high:.2f}]" if np.isfinite(low) else "" for low, high in bounds] if bounds else ""
-            shown[name.replace("_", " ")] = (
-                pd.Series([_cell(name, value) for value in table[name]], table.index) + spans
-            )
-    if by := next((name for name in ("kind", "cpc", "year") if list(table.columns[:3]) == ["cell", name, "n"]), None):
-        wide = table.assign(text=[f"{a:.2f} ({n})" for a, n in zip(table["accuracy"], table["n"], strict=True)])
-        wide = wide.pivot(index="cell", columns=by, values="text").reindex(list(dict.fromkeys(table["cell"])))
-        return wide.fillna("").reset_index().rename_axis(columns=None)
+        if name.endswith(("_low", "_high")) or table[name].isna().all():
+            continue
+        column = pd.Series([_cell(name, value) for value in table[name]], table.index)
+        if f"{name}_low" in table:
+            bounds = zip(table[f"{name}_low"], table[f"{name}_high"], strict=True)
+            spans = [f" [{low:.2f}, {high:.2f}]" if np.isfinite(low) else "" for low, high in bounds]
+            column = column + spans
+        shown[name.replace("_", " ")] = column
     return shown
+
+
+def _wide(breakdown: Frame, by: str) -> Frame:
+    texts = [f"{accuracy:.2f} ({n})" for accuracy, n in zip(breakdown["accuracy"], breakdown["n"], strict=True)]
+    wide = breakdown.assign(text=texts).pivot(index="cell", columns=by, values="text")
+    return wide.reindex(list(dict.fromkeys(breakdown["cell"]))).fillna("").reset_index().rename_axis(columns=None)
 
 
 def _cell(name: str, value: Any) -> str:
@@ -109,13 +117,11 @@ def _cell(name: str, value: Any) -> str:
         return "-"
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
-    if isinstance(value, float):
-        return (
-            ("<0.001" if value < 0.001 else f"{value:.3f}")
-            if name in ("p", "p_holm")
-            else f"{value:,.{0 if abs(value) >= 100 else 2}f}"
-        )
-    return str(value)
+    if not isinstance(value, float):
+        return str(value)
+    if name in ("p", "p_holm"):
+        return "<0.001" if value < 0.001 else f"{value:.3f}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:,.2f}"
 
 
 def as_latex(table: Frame, caption: str) -> str:

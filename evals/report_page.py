@@ -22,12 +22,7 @@ def report_page(report: Report, draw_trace: Callable[[Sequence[Event]], str]) ->
     wrong = real[~is_right(real)]
     stores = {folder: Ledger(Path(folder)).runs for folder in set(wrong["sweep"])}
     embedded = wrong.assign(turn=wrong.groupby("cell").cumcount()).sort_values("turn", kind="stable").head(MOST_TRACES)
-    traces = {
-        row.Index: base64.b64encode(
-            gzip.compress(draw_trace(load_events(stores[row.sweep], row.run)).encode(), 6, mtime=0)
-        ).decode()
-        for row in embedded.itertuples()
-    }
+    traces = {row.Index: _packed(draw_trace(load_events(stores[row.sweep], row.run))) for row in embedded.itertuples()}
     return render_page(
         Path(__file__).parent / "templates" / "report.html",
         report=report,
@@ -39,6 +34,10 @@ def report_page(report: Report, draw_trace: Callable[[Sequence[Event]], str]) ->
         wrong={cell: list(part.fillna({"verdict": "failed"}).itertuples()) for cell, part in by_cell(wrong)},
         traces=traces,
     )
+
+
+def _packed(page: str) -> str:
+    return base64.b64encode(gzip.compress(page.encode(), compresslevel=6, mtime=0)).decode()
 
 
 def _scores(report: Report) -> str:
