@@ -48,27 +48,13 @@ def analyse(answers: Frame, vectors: np.ndarray, older: list[bool]) -> Findings:
     sides = [(answers["arm"] == arm).to_numpy() for arm in ARMS]
     gaps = vectors[sides[0]] - vectors[sides[1]]
     distance = float(np.linalg.norm(gaps.mean(0)))
-    null = np.linalg.norm(np.random.default_rng(0).choice([-1, 1], (PERMUTATIONS, len(gaps))) @ gaps, axis=1) / len(
-        gaps
-    )
-    test = pd.DataFrame(
-        [
-            {
-                "questions": len(gaps),
-                "centroid_distance": distance,
-                "null_mean": null.mean(),
-                "p": (1 + (null >= distance).sum()) / (1 + PERMUTATIONS),
-            }
-        ]
-    )
+    signs = np.random.default_rng(0).choice([-1, 1], (PERMUTATIONS, len(gaps)))
+    null = np.linalg.norm(signs @ gaps, axis=1) / len(gaps)
+    p = (1 + (null >= distance).sum()) / (1 + PERMUTATIONS)
+    test = pd.DataFrame([{"questions": len(gaps), "centroid_distance": distance, "null_mean": null.mean(), "p": p}])
+    counts, groups = answers["answer"].str.split().str.len(), answers["group"]
     lengths = pd.DataFrame(
-        {
-            "arm": arm,
-            "n": int(side.sum()),
-            **triple(
-                "words", mean_with_interval(answers["answer"][side].str.split().str.len(), answers["group"][side])
-            ),
-        }
+        {"arm": arm, "n": int(side.sum()), **triple("words", mean_with_interval(counts[side], groups[side]))}
         for arm, side in zip(ARMS, sides, strict=True)
     )
     figure, (plane, permuted, words) = plots.panels(3)
@@ -85,7 +71,7 @@ def analyse(answers: Frame, vectors: np.ndarray, older: list[bool]) -> Findings:
     legend(permuted)
     beside = [
         ("Words: self-talk, science", "38.2, 62.1", spelled(lengths, "words", 1)),
-        ("Centroid distance, p", "1.16, 0.000 (vectors not of unit length)", f"{distance:.2f}, {test['p'][0]:.3f}"),
+        ("Centroid distance, p", "1.16, 0.000 (vectors not of unit length)", f"{distance:.2f}, {p:.3f}"),
         (
             "Sources older than the cut-off",
             "0.81 for July 2024",

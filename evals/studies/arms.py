@@ -29,9 +29,10 @@ def measured(rows: Frame, keys: Sequence[str], *, split: bool = False) -> Frame:
     for values, part in by_vote(rows).groupby([*keys, "vote"], sort=False, dropna=False):
         line = dict(zip([*keys, "vote"], values, strict=True)) | {"n": len(part)}
         line |= triple("accuracy", share(part["right"], part["group"]))
-        for outcome, some in (("right", part[part["right"]]), ("wrong", part[~part["right"]])) if split else ():
-            line |= triple(f"confidence_{outcome}", mean_with_interval(some["confidence"], some["group"]))
-            line |= triple(f"consistency_{outcome}", share(some["consistent"], some["group"]))
+        if split:
+            for outcome, some in (("right", part[part["right"]]), ("wrong", part[~part["right"]])):
+                line |= triple(f"confidence_{outcome}", mean_with_interval(some["confidence"], some["group"]))
+                line |= triple(f"consistency_{outcome}", share(some["consistent"], some["group"]))
         lines.append(line)
     return pd.DataFrame(lines)
 
@@ -58,14 +59,8 @@ def gains_by_k(rows: Frame, contrasts: dict[str, tuple[str, str]]) -> Frame:
         for name, arms in contrasts.items():
             for k in sorted(voted["k"].dropna().unique()):
                 at_k = voted[(voted["k"] == k) | voted["k"].isna()]
-                lines.append(
-                    {
-                        "contrast": name,
-                        "vote": vote,
-                        "k": int(k),
-                        **gain(*(at_k[at_k["strategy"] == arm] for arm in arms)),
-                    }
-                )
+                first, second = (at_k[at_k["strategy"] == arm] for arm in arms)
+                lines.append({"contrast": name, "vote": vote, "k": int(k), **gain(first, second)})
         tables.append(pd.DataFrame(lines).assign(p_holm=holm([line["p"] for line in lines])))
     return pd.concat(tables, ignore_index=True)
 
@@ -113,6 +108,11 @@ def legend(axis: Any, title: str | None = None) -> None:
     axis.legend(
         fontsize=8, title=title, title_fontsize=8, frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1)
     )
+
+
+def with_sizes(table: Frame, column: str) -> Any:
+    """Each value of `column` as a tick label, above the largest `n` that it has."""
+    return table[column] + "\nn = " + table.groupby(column)["n"].transform("max").astype(str)
 
 
 def spelled(table: Frame, column: str, digits: int = 2) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 from ...graphs.calibration import pair_kind
 from .. import plots
 from ..measures import Frame, share, triple
-from .arms import by_vote, legend, plot_dots
+from .arms import by_vote, legend, plot_dots, with_sizes
 from .base import Findings, Setup, Study
 
 _SPLITS = {"axis": "true axis", "cpc": "CPC class", "texts": "kinds of text"}
@@ -52,9 +52,7 @@ def analyse(rows: Frame) -> Findings:
     splits = list(accuracy.groupby("by", sort=False))
     figure, axes = plots.panels(len(splits) + bool(len(named)), columns=2, width=5.4)
     for axis, (title, part) in zip(axes, splits, strict=False):
-        labelled = part.assign(
-            **{title: part["value"] + "\nn = " + part.groupby("value")["n"].transform("max").astype(str)}
-        )
+        labelled = part.assign(**{title: with_sizes(part, "value")})
         plot_dots(axis, labelled, title, "accuracy", "Accuracy", ["judge"])
     legend(axes[0])
     if len(named):

@@ -25,6 +25,7 @@ from ..ledger import Ledger
 from ..measures import Frame, scored
 from ..pairs import Pair
 from ..plan import Plan, make_plan
+from ..plots import literal
 from ..report import as_latex, records
 from ..results import load_results
 
@@ -107,10 +108,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Study:
-    """`gather` may call models.
-
-    `analyse` takes what it returns and calls nothing, so it can be tested on made-up data.
-    """
+    """`gather` may call models. `analyse` takes what it returns and calls nothing, so made-up data can test it."""
 
     name: str
     paper: str
@@ -132,16 +130,15 @@ class Study:
 
     def estimate(self, setup: Setup, workers: int = 1) -> Estimate:
         pairs = list(setup.pairs.values())
-        one = estimate(
-            pairs, make_plan(str(setup.plan.pairs), {"strategy": "baseline", "model": setup.models[0]}).cells
-        )
-        swept = estimate(pairs, setup.plan.cells, workers) if self.grids else replace(one, cells=0)
-        share = self.extra_calls * len(setup.models) / 3  # each costs about a third of a baseline vote
+        baseline = make_plan(str(setup.plan.pairs), {"strategy": "baseline", "model": setup.models[0]})
+        vote = estimate(pairs, baseline.cells)
         amounts = ("calls", "prompt_tokens", "output_tokens", "seconds")
-        return replace(
-            swept,
-            **{name: round(bool(self.grids) * getattr(swept, name) + share * getattr(one, name)) for name in amounts},
-        )
+        if self.grids:
+            swept = estimate(pairs, setup.plan.cells, workers)
+        else:
+            swept = replace(vote, cells=0, **dict.fromkeys(amounts, 0))
+        votes = self.extra_calls * len(setup.models) / 3  # each costs about a third of a baseline vote
+        return replace(swept, **{name: round(getattr(swept, name) + votes * getattr(vote, name)) for name in amounts})
 
     def check(self, setup: Setup) -> None:
         """Say what is lacking before any long work starts."""
@@ -153,24 +150,22 @@ class Study:
         setup.sweep = out / "sweep"
         with setup.bench.guard(setup.settings):
             found = self.analyse(*self.gather(setup))
-        beside = pd.DataFrame(list(found.beside), columns=["measure", "paper", "ours"])
-        apart = len(setup.all_rows) - len(setup.rows) if self.grids else 0
-        notes = [
-            *found.notes,
-            *[f"Rows that failed, lacked evidence or ran out of budget, and so are counted apart: {apart}."]
-            * bool(apart),
-        ]
-        found = replace(found, tables=found.tables | ({"Beside the paper": beside} if len(beside) else {}), notes=notes)
-        models = ", ".join(
-            setup.models
-            if self.extra_calls or len({c.settings.model for c in setup.plan.cells}) > 1
-            else setup.models[:1]
-        )
-        found.figure.suptitle(
-            f"{self.name} ({self.paper}): {len(setup.pairs):,} pairs of {setup.plan.pairs.name}; {models}".replace(
-                "$", r"\$"
-            )
-        )
+        tables, notes = dict(found.tables), list(found.notes)
+        if found.beside:
+            tables["Beside the paper"] = pd.DataFrame(list(found.beside), columns=["measure", "paper", "ours"])
+        if self.grids and (apart := len(setup.all_rows) - len(setup.rows)):
+            notes.append(f"Rows that failed, lacked evidence or ran out of budget, and so are counted apart: {apart}.")
+        found = replace(found, tables=tables, notes=notes)
+        found.figure.suptitle(literal(self._title(setup)))
+        self._write(found, out)
+        return found
+
+    def _title(self, setup: Setup) -> str:
+        uses_every_model = self.extra_calls or len({cell.settings.model for cell in setup.plan.cells}) > 1
+        models = ", ".join(setup.models) if uses_every_model else setup.models[0]
+        return f"{self.name} ({self.paper}): {len(setup.pairs):,} pairs of {setup.plan.pairs.name}; {models}"
+
+    def _write(self, found: Findings, out: Path) -> None:
         for suffix in ("png", "pdf"):
             with replacing(out / f"{self.name}.{suffix}") as partial:
                 found.figure.savefig(partial, dpi=130)
@@ -179,7 +174,6 @@ class Study:
             write_sheet(out / f"{name}.csv", records(table), bom=False)
             write_text(out / f"{name}.tex", as_latex(table, title))
         write_text(out / f"{self.name}.json", json.dumps({"format": 1, **found.as_json()}, indent=1) + "\n")
-        return found
 
 
 def needs_perplexity(setup: Setup) -> None:

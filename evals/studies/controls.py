@@ -12,13 +12,14 @@ from ...graphs.strategies import STRATEGIES, Strategy
 
 
 def _affordable(options: Sequence[Action], state: State, run: Run) -> list[Action]:
-    spent = {"question", "refine"} if questions_asked(state) >= run.settings.max_questions else set()
-    spent |= {"search"} if state["cost"]["searches"] >= run.settings.max_searches else set()
-    return (
-        [action for action in options if action not in spent]
-        if len(state["steps"]) < run.settings.max_steps - 1
-        else ["judge"]
-    )
+    if len(state["steps"]) >= run.settings.max_steps - 1:
+        return ["judge"]
+    spent: set[Action] = set()
+    if questions_asked(state) >= run.settings.max_questions:
+        spent |= {"question", "refine"}
+    if state["cost"]["searches"] >= run.settings.max_searches:
+        spent.add("search")
+    return [action for action in options if action not in spent]
 
 
 class RandomPolicy:

@@ -32,8 +32,10 @@ def _gather(setup: Setup) -> list[Any]:
     }
     for row, events in setup.runs(rows[rows["strategy"] == "cot-few-shot"]):
         steps = steps_of(next(call.output for call in of_kind(events, Called) if call.purpose == "cot-few-shot"))
-        said = Random(setup.settings.seed).sample(answers.get(row.id, []), len(answers.get(row.id, [])))
-        for k in range(1, 7 if steps and said else 1):
+        if not (steps and (said := answers.get(row.id))):
+            continue
+        said = Random(setup.settings.seed).sample(said, len(said))
+        for k in range(1, 7):
             one, other = setup.embed([" ".join(steps[:k]), " ".join(said[:k])])
             lines.append(
                 {"id": row.id, "group": row.group, "steps": len(steps), "k": k, "similarity": float(one @ other)}

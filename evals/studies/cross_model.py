@@ -58,11 +58,19 @@ def _gather(setup: Setup) -> list[Any]:
     return [setup.rows, pd.DataFrame(lines)]
 
 
+def _traits(questions: Frame) -> dict[str, float]:
+    traits: dict[str, float] = {}
+    for name in _LABELS:
+        traits |= triple(name, mean_with_interval(questions[name], questions["group"]))
+    return traits
+
+
 def analyse(rows: Frame, questions: Frame) -> Findings:
     rows, questions = rows.assign(answerer=rows["model"]), questions.assign(answerer=questions["model"])
     questions["what_is"] = questions["text"].str.contains(r"\bwhat (?:is|are)\b", flags=re.IGNORECASE)
     questions["words"] = questions["text"].str.split().str.len()
-    table, (smallest, *_, largest) = measured(rows, ["questioner", "answerer"]), dict.fromkeys(rows["questioner"])
+    table = measured(rows, ["questioner", "answerer"])
+    smallest, *_, largest = dict.fromkeys(rows["questioner"])
     tests = pd.DataFrame(
         {
             "answerer": answerer,
@@ -72,12 +80,7 @@ def analyse(rows: Frame, questions: Frame) -> Findings:
         for (answerer, vote), part in by_vote(rows).groupby(["answerer", "vote"], sort=False)
     )
     traits = pd.DataFrame(
-        {"questioner": questioner, "answerer": answerer, "n": len(part)}
-        | {
-            key: value
-            for name in _LABELS
-            for key, value in triple(name, mean_with_interval(part[name], part["group"])).items()
-        }
+        {"questioner": questioner, "answerer": answerer, "n": len(part), **_traits(part)}
         for (questioner, answerer), part in questions.groupby(["questioner", "answerer"], sort=False)
     )
     figure, axes = plots.panels(6)

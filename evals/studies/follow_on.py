@@ -31,14 +31,11 @@ def _gather(setup: Setup) -> list[Any]:
 def analyse(rows: Frame) -> Findings:
     """Related patents are also more alike, so the two groups are compared within narrow bands of similarity."""
     rows = rows[(rows["label"] == "different") & (rows["related"] != "")]
+    rank = rows["cosine"].rank(method="first")
     rows = rows.assign(
         kin=rows["related"] != "no",
-        band=pd.qcut(rows["cosine"].rank(method="first"), max(len(rows) // _PER_BAND, 1), labels=False),
-    )
-    rows["cosine_third"] = (
-        pd.qcut(rows["cosine"].rank(method="first"), 3, labels=["lowest", "middle", "highest"])
-        if len(rows) >= 18
-        else "all"
+        band=pd.qcut(rank, max(len(rows) // _PER_BAND, 1), labels=False),
+        cosine_third=pd.qcut(rank, 3, labels=["lowest", "middle", "highest"]) if len(rows) >= 18 else "all",
     )
     voted = by_vote(rows).assign(
         says_same=lambda f: ~f["right"], patents=lambda f: f["kin"].map({True: "related", False: "unrelated"})
@@ -66,10 +63,10 @@ def analyse(rows: Frame) -> Findings:
     right.axhline(0, color=plots.GREY)
     legend(left)
     tables = {"Rates": rates, "Excess at equal similarity": excess}
-    tables |= {"Pairs to read": to_read[["id", "related", "cosine", "p_same", "run"]]} if len(to_read) else {}
-    return Findings(
-        tables, figure, [("Excess of same for related patents", "proposed only", f"{excess['excess'][0]:+.2f}")]
-    )
+    if len(to_read):
+        tables["Pairs to read"] = to_read[["id", "related", "cosine", "p_same", "run"]]
+    beside = [("Excess of same for related patents", "proposed only", f"{excess['excess'][0]:+.2f}")]
+    return Findings(tables, figure, beside)
 
 
 def _excess(part: Frame) -> tuple[float, float, float]:
@@ -81,9 +78,8 @@ def _excess(part: Frame) -> tuple[float, float, float]:
         kin, says, local = part["kin"].to_numpy()[inside], part["says_same"].to_numpy()[inside], weights[:, inside]
         sizes = local[:, kin].sum(1), local[:, ~kin].sum(1)
         weight = sizes[0] * sizes[1] / np.maximum(sizes[0] + sizes[1], 1)
-        total += weight * np.nan_to_num(
-            weighted_mean(says[kin], local[:, kin]) - weighted_mean(says[~kin], local[:, ~kin])
-        )
+        difference = weighted_mean(says[kin], local[:, kin]) - weighted_mean(says[~kin], local[:, ~kin])
+        total += weight * np.nan_to_num(difference)
         mass += weight
     estimates = total / np.where(mass > 0, mass, np.nan)
     return float(estimates[0]), *interval(estimates[1:], part["group"].nunique())

@@ -6,7 +6,7 @@ from ...tools.errors import InputError
 from .. import plots
 from ..measures import Frame
 from ..statistics import holm
-from .arms import by_vote, gain, legend, measured, plot_dots, spelled
+from .arms import by_vote, gain, legend, measured, plot_dots, spelled, with_sizes
 from .base import Findings, Setup, Study
 
 KINDS = ("rephrase", "rewrite", "neighbour")
@@ -37,7 +37,7 @@ def analyse(rows: Frame) -> Findings:
     tests["p_holm"] = tests.groupby("vote")["p"].transform(lambda p: holm(p.tolist()))
     figure, axes = plots.panels(2, width=5)
     for axis, (vote, part) in zip(axes, table.groupby("vote", sort=False), strict=True):
-        labelled = part.assign(kind=part["kind"] + "\nn = " + part.groupby("kind")["n"].transform("max").astype(str))
+        labelled = part.assign(kind=with_sizes(part, "kind"))
         plot_dots(axis, labelled, "kind", "accuracy", f"Accuracy ({vote} vote)", ["strategy"])
     legend(axes[0])
     few = tests[(tests["strategy"] == "cot-few-shot") & (tests["vote"] == "weighted")]

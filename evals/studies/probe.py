@@ -26,8 +26,11 @@ _SHUFFLES = 5
 def _weights(setup: Setup) -> dict[str, str]:
     if setup.weights:
         return {setup.weights: setup.weights}
-    for model in (model for model in setup.models if model not in STARTERS):
-        raise InputError(f"{model} does not show its hidden states. Name its transformers weights with --weights REPO.")
+    for model in setup.models:
+        if model not in STARTERS:
+            raise InputError(
+                f"{model} does not show its hidden states. Name its transformers weights with --weights REPO."
+            )
     return {model: STARTERS[model][0] for model in setup.models}
 
 
@@ -60,14 +63,10 @@ def analyse(pairs: Frame, models: dict[str, tuple[np.ndarray, np.ndarray]]) -> F
             own = ((labels == "same") == says_yes).mean() if target != "axis" else np.nan
             for layer in range(1, states.shape[1]):
                 x = states[known, layer]
-                lines.append(
-                    {"target": target, "model": model, "layer": layer, "n": len(truth)}
-                    | triple("probe", share(_held_out(x, truth, groups[known]), groups[known]))
-                    | {
-                        "shuffled": np.mean([_held_out(x, labels, groups[known]) for labels in shuffles]),
-                        "own_answer": own,
-                    }
-                )
+                probe = triple("probe", share(_held_out(x, truth, groups[known]), groups[known]))
+                shuffled = np.mean([_held_out(x, shuffle, groups[known]) for shuffle in shuffles])
+                line = {"target": target, "model": model, "layer": layer, "n": len(truth)}
+                lines.append(line | probe | {"shuffled": shuffled, "own_answer": own})
     if not lines:
         raise InputError(f"A probe needs at least {_FEWEST} pairs, of both labels and two groups. Give more.")
     table: Frame = pd.DataFrame(lines)
@@ -101,10 +100,11 @@ def _held_out(x: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> np.ndarr
     """Whether each pair is classed rightly by a linear probe that never saw its group."""
     guesses = labels.copy()
     for train, test in GroupKFold(min(5, len(set(groups)))).split(x, groups=groups):
-        probe = make_pipeline(StandardScaler(), RidgeClassifier(alpha=x.shape[1] / 10, class_weight="balanced"))
-        guesses[test] = (
-            probe.fit(x[train], labels[train]).predict(x[test]) if len(set(labels[train])) > 1 else labels[train][0]
-        )
+        if len(set(labels[train])) > 1:
+            probe = make_pipeline(StandardScaler(), RidgeClassifier(alpha=x.shape[1] / 10, class_weight="balanced"))
+            guesses[test] = probe.fit(x[train], labels[train]).predict(x[test])
+        else:
+            guesses[test] = labels[train][0]
     return guesses == labels
 
 

@@ -11,15 +11,15 @@ from .base import Findings, Study
 def analyse(rows: Frame) -> Findings:
     table = measured(rows, ["model", "framing"], split=True)
     error = 1 - table[["accuracy", "accuracy_high", "accuracy_low"]].to_numpy()
-    table = pd.concat([table, pd.DataFrame(error, columns=list(triple("error", [0] * 3)))], axis=1)
+    table = pd.concat([table, pd.DataFrame(error, columns=["error", "error_low", "error_high"])], axis=1)
     lines = []
     for (model, vote), part in by_vote(rows).groupby(["model", "vote"], sort=False):
         same, different = (part[part["framing"] == framing] for framing in ("same", "different"))
         both = same.merge(different, on="id", suffixes=("", "_2"))
         # The two questions are opposites, so a model with no leaning says yes to exactly one.
-        yeses = (both["right"] == (both["label"] == "same")).astype(int) + (
-            both["right_2"] == (both["label"] == "different")
-        )
+        yes_to_same = both["right"] == (both["label"] == "same")
+        yes_to_different = both["right_2"] == (both["label"] == "different")
+        yeses = yes_to_same.astype(int) + yes_to_different.astype(int)
         lines.append(
             {"model": model, "vote": vote, "n": len(both)}
             | triple("joint_correct", share(both["right"] & both["right_2"], both["group"]))
@@ -54,11 +54,8 @@ def analyse(rows: Frame) -> Findings:
             spelled(weighted, "confidence_wrong", 1),
         ),
     ]
-    return Findings(
-        {"By framing": table.drop(columns=list(triple("accuracy", [0] * 3))), "Over both framings": joint},
-        figure,
-        beside,
-    )
+    by_framing = table.drop(columns=["accuracy", "accuracy_low", "accuracy_high"])
+    return Findings({"By framing": by_framing, "Over both framings": joint}, figure, beside)
 
 
 STUDY = Study(
