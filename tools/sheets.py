@@ -41,35 +41,40 @@ def write_sheet(path: Path, rows: Sequence[Mapping[str, Any]], notes: Sequence[s
 def _inert(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    return f"'{text}" if _FORMULA.match(text := clean(value)) and not _NUMBER.fullmatch(text) else text
+    text = clean(value)
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
 def _workbook(grid: list[list[Any]], notes: Sequence[str]) -> Any:
     from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-    from openpyxl.utils import get_column_letter
+    from openpyxl.styles import Font
 
     book: Any = Workbook()
     sheet = book.active
     sheet.title, sheet.freeze_panes = "Results", "A2"
-    top = Alignment(vertical="top", wrap_text=True)
-    for target, lines in (
-        (sheet, grid),
-        *([(book.create_sheet("About"), [[note] for note in notes])] if notes else []),
-    ):
-        for r, line in enumerate(lines, 1):
-            for c, value in enumerate(line, 1):
-                cell = target.cell(r, c, _fitted(clean(value)) if isinstance(value, str) else value)
-                cell.alignment = top
-                if isinstance(value, str):
-                    cell.data_type = "s"
-        for c, column in enumerate(zip(*lines[:200], strict=True), 1):
-            longest = max(len(str(value or "")) for value in column)
-            target.column_dimensions[get_column_letter(c)].width = min(longest + 4, 60 if target is sheet else 120)
+    _fill(sheet, grid, widest=60)
+    if notes:
+        _fill(book.create_sheet("About"), [[note] for note in notes], widest=120)
     for cell in sheet[1]:
         cell.font = Font(bold=True)
     sheet.auto_filter.ref = sheet.dimensions
     return book
+
+
+def _fill(sheet: Any, lines: list[list[Any]], widest: int) -> None:
+    from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
+
+    top = Alignment(vertical="top", wrap_text=True)
+    for row, line in enumerate(lines, 1):
+        for column, value in enumerate(line, 1):
+            cell = sheet.cell(row, column, _fitted(clean(value)) if isinstance(value, str) else value)
+            cell.alignment = top
+            if isinstance(value, str):
+                cell.data_type = "s"
+    for column, values in enumerate(zip(*lines[:200], strict=True), 1):
+        longest = max(len(str(value or "")) for value in values)
+        sheet.column_dimensions[get_column_letter(column)].width = min(longest + 4, widest)
 
 
 def _fitted(text: str) -> str:

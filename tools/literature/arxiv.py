@@ -44,7 +44,8 @@ class Arxiv:
 
     def by_titles(self, titles: Sequence[str], query: Query) -> dict[str, Paper]:
         """The papers whose titles really match, by the title asked for. One request serves all."""
-        query.sent.append(written := " OR ".join(f'ti:"{" ".join(words(title)[:20])}"' for title in titles))
+        written = " OR ".join(f'ti:"{" ".join(words(title)[:20])}"' for title in titles)
+        query.sent.append(written)
         found = self._results(arxiv.Search(written, max_results=3 * len(titles)), query.before)
         return {title: paper for title in titles for paper in reversed(found) if same_title(title, paper.title)}
 

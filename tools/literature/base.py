@@ -22,7 +22,8 @@ class Paper:
         try:
             year, *rest = map(int, (self.date or "").split("-"))
             month = rest[0] if rest else 12
-            return datetime.date(year, month, rest[1] if rest[1:] else calendar.monthrange(year, month)[1]) < day
+            last_day = rest[1] if len(rest) > 1 else calendar.monthrange(year, month)[1]
+            return datetime.date(year, month, last_day) < day
         except ValueError:
             return False
 

@@ -37,14 +37,15 @@ class Fetcher:
         self._interval, self._timeout, self._tries = interval, timeout, tries
         self._gate = Gate(base or hosts[0], interval)
         self._session = requests.Session()
-        self._failure = (0.0, "")
+        self._resting_until, self._failure = 0.0, ""
 
     def get(self, url: str, limit: int) -> Page:
         """The final reply, of any status. Raises SourceError when none comes, or only "try later"."""
-        if time.monotonic() < self._failure[0]:
-            raise SourceError(self._failure[1])
+        if time.monotonic() < self._resting_until:
+            raise SourceError(self._failure)
         for _ in range(_REDIRECTS + 1):
-            page = self._patiently(url := self._own(url), limit)
+            url = self._own(url)
+            page = self._patiently(url, limit)
             if not page.location:
                 return page
             url = urljoin(url, page.location)
@@ -96,9 +97,8 @@ class Fetcher:
         request = self._session.prepare_request(requests.Request("GET", url, headers={"User-Agent": USER_AGENT}))
         options = self._session.merge_environment_settings(url, {}, True, None, None)
         # The adapter, not the session, which reads the whole body of a redirect even when told not to follow it.
-        with self._session.get_adapter(url).send(
-            request, timeout=(_CONNECT_SECONDS, self._timeout), **options
-        ) as reply:
+        adapter = self._session.get_adapter(url)
+        with adapter.send(request, timeout=(_CONNECT_SECONDS, self._timeout), **options) as reply:
             if reply.is_redirect:
                 return Page(reply.status_code, b"", reply.headers["location"])
             body = bytearray()
@@ -111,7 +111,8 @@ class Fetcher:
             return Page(reply.status_code, bytes(body), None, _seconds(reply.headers.get("retry-after", "")))
 
     def _failed(self, reason: str) -> SourceError:
-        self._failure = (time.monotonic() + _REST_SECONDS, reason)
+        self._failure = reason
+        self._resting_until = time.monotonic() + _REST_SECONDS
         return SourceError(reason)
 
 

@@ -28,10 +28,8 @@ def from_html(content: bytes) -> str:
     if not (articles := page.find_class("ltx_document")):
         raise SourceError("the page is not a paper")
     article = articles[0]
-    for node in [
-        *article.iter("script", "style", "nav"),
-        *(n for name in _FURNITURE for n in article.find_class(name)),
-    ]:
+    furniture = [node for name in _FURNITURE for node in article.find_class(name)]
+    for node in [*article.iter("script", "style", "nav"), *furniture]:
         _drop(node, article)
     for heading in list(article.iter("h2")):  # some authors type their references as an ordinary section
         section = heading.getparent()

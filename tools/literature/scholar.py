@@ -60,7 +60,8 @@ class Scholar:
         with _lock:
             scholarly, navigator = _scholarly()
             navigator._get_page = lambda url, premium=False: self._page(url)
-            query.sent.append(text := query.text.replace(",", ""))
+            text = query.text.replace(",", "")
+            query.sent.append(text)
             year = query.before and query.before.year
             try:
                 found = scholarly.search_pubs(text, patents=False, citations=False, year_high=year)

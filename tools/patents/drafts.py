@@ -78,6 +78,5 @@ def part_of(text: str, part: Part, claim: int | None = None) -> tuple[str, str]:
         return squeeze(found[part]), f"the {part}"
     if found and part != "abstract":
         raise InputError(f"The document has no {part} under a heading of its own. Add one, or use another --text.")
-    return text.strip(), "the whole text" + (
-        " (no abstract or claims were found)" if len(text.split()) > SHORT_WORDS else ""
-    )
+    remark = " (no abstract or claims were found)" if len(text.split()) > SHORT_WORDS else ""
+    return text.strip(), f"the whole text{remark}"

@@ -32,6 +32,8 @@ COLUMNS = {
     "cpc": "cpc cpc_group cpc_classifications cooperative_patent_classification cpc_subclass",
     "cpc_number": "cpc_sequence",
 }
+_DATES = {"date", "published"}
+_BETWEEN_NUMBERS = re.compile(r"[\n;]|(?<=\w) (?=[A-Z]{2}\d)")  # in a cell that lists several
 _CPC = re.compile(r"\b[A-HY]\d\d[A-Z](?: {0,3}\d{1,4}/\d{2,6})?")
 _MARKUP = re.compile(r"</?(?:b|i|u|em|strong|sub|sup)>", re.IGNORECASE)
 _PLACEHOLDERS = {"", "n/a", "na", "null", "none", "nan", "-", "\\n", "#n/a"}
@@ -49,8 +51,9 @@ class Export:
         self.problems: list[str] = []
         self.notes: list[str] = []
         self.fields: set[str] = set()
-        for name in self._mapped.keys() - COLUMNS.keys():
-            raise InputError(f"--column cannot map {name!r}. The fields are: {', '.join(COLUMNS)}.")
+        for name in self._mapped:
+            if name not in COLUMNS:
+                raise InputError(f"--column cannot map {name!r}. The fields are: {', '.join(COLUMNS)}.")
 
     def __iter__(self) -> Iterator[tuple[int, Patent]]:
         with unpacked(self.path) as path:
@@ -63,9 +66,9 @@ class Export:
                 path, self._recognise, f"a column of patent numbers{wanted}. Name yours with --column id=NAME"
             )
             table.problems = self.problems
-            order: dict[str, bool] = {}
+            day_comes_first: set[str] = set()  # the date fields that are known to be written so
             for frame in table:
-                yield from self._patents(frame, order)
+                yield from self._patents(frame, day_comes_first)
 
     def _columns(self, names: Any) -> dict[str, str]:
         found = {
@@ -78,31 +81,27 @@ class Export:
         found = self._columns(names)
         return "id" in found and len(found) > 1 and self._mapped.keys() <= found.keys()
 
-    def _patents(self, frame: Any, order: dict[str, bool]) -> Iterator[tuple[int, Patent]]:
+    def _patents(self, frame: Any, day_comes_first: set[str]) -> Iterator[tuple[int, Patent]]:
         columns = self._columns(frame.columns)
         self.fields |= columns.keys()
         cells = {field: frame[column].tolist() for field, column in columns.items()}
-        for field in cells.keys() & {"date", "published"}:
-            if field in order:
-                continue
+        for field in (cells.keys() & _DATES) - day_comes_first:
             if settled := day_first(cells[field]):
-                order[field] = True
+                day_comes_first.add(field)
             elif settled is None and not self.notes:
                 self.notes.append(
                     f"The dates in {self.path.name} could be read either way. 03/04 was taken as March 4."
                 )
         for i, number in enumerate(frame.index):
             row = {field: _text(values[i]) for field, values in cells.items()}
-            name = patent_id(row["id"]) or patent_id(
-                re.split(r"[\n;]|(?<=\w) (?=[A-Z]{2}\d)", cells["id"][i].strip())[0]
-            )
+            name = patent_id(row["id"]) or patent_id(_BETWEEN_NUMBERS.split(cells["id"][i].strip())[0])
             if not name:
-                self.problems.append(
-                    f"Row {number} has {repr(row['id'][:30]) if row['id'] else 'nothing'} for a patent number."
-                )
+                found = repr(row["id"][:30]) if row["id"] else "nothing"
+                self.problems.append(f"Row {number} has {found} for a patent number.")
                 continue
-            for field in row.keys() & {"date", "published"}:
-                spelled, row[field] = row[field], read_date(row[field], order.get(field, False)) or ""
+            for field in row.keys() & _DATES:
+                spelled = row[field]
+                row[field] = read_date(spelled, field in day_comes_first) or ""
                 if spelled and not row[field]:
                     self.notes.append(f"Row {number}: {spelled[:30]!r} is not a date, so the patent has none.")
             yield number, _patent(name, row)
@@ -112,7 +111,8 @@ def _patent(name: str, row: dict[str, str]) -> Patent:
     claims, symbols = row.get("claims", ""), [s.replace(" ", "") for s in _CPC.findall(row.get("cpc", "").upper())]
     claim, position = row.get("claim_number", ""), row.get("cpc_number", "")
     if claims and claim.isdecimal():  # a table with a row a claim; its own numbering may start at 0
-        numbered = {int(own[0] if (own := re.match(r"\d{1,3}(?=\s?\.)", claims)) else claim[:6]): claims}
+        in_text = re.match(r"\d{1,3}(?=\s?\.)", claims)
+        numbered = {int(in_text[0] if in_text else claim[:6]): claims}
     else:
         numbered = split_claims(claims) if claims else {}
     plain = {
@@ -125,6 +125,9 @@ def _patent(name: str, row: dict[str, str]) -> Patent:
 def _text(cell: str) -> str:
     if cell.startswith('"') and cell.endswith('"') and len(cell) > 1 and '"' not in cell[1:-1].replace('""', ""):
         cell = cell[1:-1].replace('""', '"')  # PatentsView's query tool quotes every cell twice
-    cell = _MARKUP.sub("", cell) if "<" in cell else cell
-    text = squeeze(re.sub(r"&#?\w{2,8};", lambda found: html.unescape(found[0]), cell) if "&" in cell else cell)
+    if "<" in cell:
+        cell = _MARKUP.sub("", cell)
+    if "&" in cell:
+        cell = re.sub(r"&#?\w{2,8};", lambda found: html.unescape(found[0]), cell)
+    text = squeeze(cell)
     return "" if len(text) < 5 and text.lower() in _PLACEHOLDERS else text

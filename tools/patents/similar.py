@@ -39,8 +39,10 @@ def similar(store: PatentStore, embedder: Embedder, text: str, top: int, exclude
     if (missing := missing_count(store, embedder)) > EMBED_ALL_UP_TO:
         candidates = store.matching(text, max(_KEYWORD_CANDIDATES, 3 * top))
         where = f"row IN ({', '.join('?' * len(candidates))})"
-        log.warning("%s not embedded, so keywords choose among them. `tellapart patents embed` makes the search exact.",
-                    f"{counted(missing, 'patent')} are")  # fmt: skip
+        log.warning(
+            "%s are not embedded, so keywords choose among them. `tellapart patents embed` makes the search exact.",
+            counted(missing, "patent"),
+        )
     elif missing:
         log.info("Embedding %s (once) ...", counted(missing, "patent"))
     if missing:

@@ -50,13 +50,9 @@ class PatentStore:
         return self.db.rows("SELECT count(*) FROM patents")[0][0]
 
     def get(self, name: str) -> Patent | None:
-        for row in self.db.rows(f"SELECT id, {', '.join(_FIELDS)} FROM patents WHERE id = ?", [name]):
-            query = "SELECT position, text FROM {} WHERE id = ? ORDER BY position"
-            lists: Any = {
-                table: dict(map(tuple, self.db.rows(query.format(table), [name]))) for table in ("cpc", "claims")
-            }
-            return Patent(**dict(row), **lists)
-        return None
+        if not (found := self.db.rows(f"SELECT id, {', '.join(_FIELDS)} FROM patents WHERE id = ?", [name])):
+            return None
+        return Patent(**dict(found[0]), cpc=self._by_position("cpc", name), claims=self._by_position("claims", name))
 
     def require(self, name: str) -> Patent:
         if (patent := self.get(name)) is None:
@@ -94,3 +90,7 @@ class PatentStore:
         with self.db.transaction() as db:
             values = [(row, embedder, vector) for row, vector in zip(rows, vectors, strict=True)]
             db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", values)
+
+    def _by_position(self, table: str, name: str) -> dict[int, str]:
+        rows = self.db.rows(f"SELECT position, text FROM {table} WHERE id = ? ORDER BY position", [name])
+        return {row["position"]: row["text"] for row in rows}

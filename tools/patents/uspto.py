@@ -21,9 +21,8 @@ _END = re.compile(r"</us-patent-(?:grant|application)\s*>")
 
 def is_xml(path: Path) -> bool:
     with path.open("rb") as file:
-        return bool(
-            re.match(rb"[\xef\xbb\xbf\xff\xfe\s]*<(?:\?xml|!DOCTYPE us-|us-patent)", file.read(200).replace(b"\0", b""))
-        )
+        head = file.read(200).replace(b"\0", b"")  # so that UTF-16 matches too
+    return bool(re.match(rb"[\xef\xbb\xbf\xff\xfe\s]*<(?:\?xml|!DOCTYPE us-|us-patent)", head))
 
 
 def read_uspto(path: Path, problems: list[str]) -> Iterator[tuple[int, Patent]]:
@@ -40,15 +39,18 @@ def read_uspto(path: Path, problems: list[str]) -> Iterator[tuple[int, Patent]]:
 
 
 def _documents(path: Path) -> Iterator[str]:
+    """A document that is cut off or too long comes as an empty one, so that it is counted and reported."""
     pending = ""
     with path.open(encoding=encoding_of(path), errors="replace") as file:
         while block := file.read(2**22):
             *whole, pending = re.split(f"(?={_START.pattern})", pending + block)
             yield from (_trimmed(part) for part in whole if _START.match(part))
             if len(pending) > MAX_DOCUMENT:
-                yield from [""] if _START.match(pending) else []
+                if _START.match(pending):
+                    yield ""
                 pending = pending[-40:]
-    yield from [_trimmed(pending)] if _START.match(pending) else []
+    if _START.match(pending):
+        yield _trimmed(pending)
 
 
 def _trimmed(part: str) -> str:
@@ -57,9 +59,11 @@ def _trimmed(part: str) -> str:
 
 def _patent(root: Any) -> Patent:
     def text(node: Any) -> str:
-        for block in node.iter("p", "claim-text", "heading") if node is not None else ():
+        if node is None:
+            return ""
+        for block in node.iter("p", "claim-text", "heading"):
             block.text, block.tail = f" {block.text or ''}", f" {block.tail or ''}"
-        return "" if node is None else squeeze("".join(node.itertext()))
+        return squeeze("".join(node.itertext()))
 
     def field(name: str) -> str:
         return text(root.find(f".//publication-reference/document-id/{name}"))

@@ -30,7 +30,8 @@ def embed_missing(
     """Yields the size of each batch once it is stored, so a stopped job loses nothing. `spread` embeds elsewhere."""
     found = store.scan("abstract", f"({where}) AND {_MISSING}", [*values, embedder.repo], BATCH)
     batches = (([row[0] for row in batch], [row[1] for row in batch]) for batch in found)
-    for rows, vectors in spread(batches) if spread else ((rows, embedder.embed(texts)) for rows, texts in batches):
+    embedded = spread(batches) if spread else ((rows, embedder.embed(texts)) for rows, texts in batches)
+    for rows, vectors in embedded:
         store.put_vectors(embedder.repo, rows, [vector.astype("<f2").tobytes() for vector in vectors])
         yield len(rows)
 
@@ -39,9 +40,8 @@ def stored_vectors(
     store: PatentStore, embedder: Embedder, where: str = "1", values: Sequence[Any] = ()
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Batches of (rows, half-precision vectors)."""
-    column = "(SELECT value FROM vectors v WHERE v.row = patents.row AND embedder = '{}')".format(
-        embedder.repo.replace("'", "''")
-    )
+    quoted = embedder.repo.replace("'", "''")
+    column = f"(SELECT value FROM vectors v WHERE v.row = patents.row AND embedder = '{quoted}')"
     for batch in store.scan(column, f"({where}) AND NOT {_MISSING}", [*values, embedder.repo]):
         vectors = np.frombuffer(b"".join(row[1] for row in batch), "<f2").reshape(len(batch), -1)
         yield np.array([row[0] for row in batch]), vectors
