@@ -1,7 +1,7 @@
 """`tellapart learn actions`: from sweeps' logs, which actions paid for their cost in which situations.
 
-A decision's gain is how far p_same moved toward the truth from then to the verdict, and its cost the tokens spent on
-the way. Only these means reach the planner, never a label or a text.
+A decision's gain is how far p_same moved toward the truth from then to the verdict, beyond what judging at once gains
+in that situation. Its cost is the tokens spent on the way. Only means reach the planner, never a label or a text.
 """
 
 from collections import defaultdict
@@ -29,9 +29,13 @@ def learn_lessons(folders: Sequence[Path], price: float) -> dict[str, list[Lesso
     if not len(decisions):
         raise InputError("Those sweeps hold no finished run of the agent. Sweep with --strategy agent,research.")
     lessons = defaultdict(list)
-    groups: Any = decisions.groupby(["planner", "checker", "situation", "action"])
-    for (planner, checker, situation, action), rows in groups:
-        lessons[planner].append(Lesson(checker=checker, situation=situation, action=action, **_worth(rows, price)))
+    by_planner: Any = decisions.groupby(["planner", "checker"])
+    for (planner, checker), own in by_planner:
+        judging = own[own["action"] == "judge"]
+        at_once = judging.groupby("situation")["gain"].mean()
+        for (situation, action), rows in own[own["action"] != "judge"].groupby(["situation", "action"]):
+            worth = _worth(rows.assign(gain=rows["gain"] - at_once.get(situation, judging["gain"].mean())), price)
+            lessons[planner].append(Lesson(checker=checker, situation=situation, action=action, **worth))
     return dict(lessons)
 
 
@@ -48,11 +52,13 @@ def payoffs(events: Sequence[ev.Event], *, same: bool) -> Iterator[dict[str, Any
     (started,), (judged,) = ev.of_kind(events, ev.Started), ev.of_kind(events, ev.Judged)
     planner = started.pins.get(Settings.of(started.settings).model_for("planner"))
     spent = [call for call in ev.of_kind(events, ev.Called) if call.role != "judge"]  # any path pays the judge
-    belief = 0.5
+    belief, compared = 0.5, ev.of_kind(events, ev.Compared)
     for event in events:
         if isinstance(event, ev.Compared):
             belief = event.comparison["p_same"]
         elif isinstance(event, ev.Decided) and event.situation and judged.judgment["method"] != "identical":
+            if event.action == "judge" and compared:  # it compares again if need be, which is the answers' doing
+                belief = compared[-1].comparison["p_same"]
             yield {
                 "planner": planner,
                 "checker": judged.judgment["checker_log_odds"] is not None,
@@ -64,7 +70,7 @@ def payoffs(events: Sequence[ev.Event], *, same: bool) -> Iterator[dict[str, Any
 
 
 def _worth(rows: Any, price: float) -> dict[str, Any]:
-    """An action paid, or did not, only if the 95% interval of its net gain says so."""
+    """An action paid if the 95% interval of its net gain lies above zero, and did not if the mean lies below."""
     net, count = rows["gain"] - price * rows["tokens"] / 1000, rows["group"].nunique()
     weights = bootstrap_weights(rows["group"])
     low, high = interval(weighted_mean(net, weights), count) if count >= FEWEST_GROUPS else (np.nan, np.nan)
@@ -75,5 +81,5 @@ def _worth(rows: Any, price: float) -> dict[str, Any]:
         "net": round(net.mean(), 4),
         "net_low": round(low, 4) if np.isfinite(low) else None,
         "net_high": round(high, 4) if np.isfinite(high) else None,
-        "paid": True if low > 0 else False if high < 0 else None,
+        "paid": True if low > 0 else False if count >= FEWEST_GROUPS and net.mean() < 0 else None,
     }

@@ -93,8 +93,8 @@ def load_pairs(
     The file is read once, and only the rows that could still be chosen are kept.
     """
     mapped = dict(columns or {})
-    for name in mapped.keys() - _COLUMNS.keys():
-        raise InputError(f"--column cannot map {name!r}. The fields are: {', '.join(_COLUMNS)}.")
+    if unknown := sorted(mapped.keys() - _COLUMNS.keys()):
+        raise InputError(f"--column cannot map {unknown[0]!r}. The fields are: {', '.join(_COLUMNS)}.")
     needs = "the columns a and b, each holding a text. Name yours with --column a=NAME --column b=NAME"
     table = Table(path, lambda names: all(_columns(names, mapped)[field] for field in ("a", "b", *mapped)), needs)
     kept: list[pd.DataFrame] = []

@@ -17,6 +17,7 @@ from .pairs import Pair, load_pairs, pairs_path
 
 MAX_CELLS = 2000
 PAPER_PRESET = Path(__file__).parent / "data" / "paper.toml"
+_UNLESS_ASKED = {"memory": False, "experience": False}  # with these, a row depends on earlier runs and their labels
 _LISTS = ("source", "corpus")  # one value of these is a list already; vary them with a list of lists
 _ROLE_SETTINGS = {"planner": "planner", "questioner": "questioner", "answerer": "answerer", "judge": "judge_model"}
 _OPTIONAL = (*_ROLE_SETTINGS.values(), "prompts", "retrieval", "judging", "before")  # unset is a value of these
@@ -88,8 +89,9 @@ def make_plan(pairs: str | None, given: Mapping[str, Any], grids: Sequence[Mappi
 
 def _cells(values: Mapping[str, Any]) -> list[Cell]:
     axes = {name: _choices(name, value) for name, value in values.items()}
-    for name in (name for name in axes if len(axes[name]) > 1 and name in {*MACHINE_SETTINGS, "offline"}):
-        raise InputError(f"A sweep cannot vary {name}. Give it one value.")
+    for name in (*MACHINE_SETTINGS, "offline"):
+        if len(axes.get(name, ())) > 1:
+            raise InputError(f"A sweep cannot vary {name}. Give it one value.")
     combinations = [
         dict(zip(axes, chosen, strict=True))
         for _, chosen in zip(range(MAX_CELLS + 1), product(*axes.values()), strict=False)
@@ -100,7 +102,7 @@ def _cells(values: Mapping[str, Any]) -> list[Cell]:
     for chosen in combinations:
         if (order := chosen.pop("order", "ab")) not in ("ab", "ba"):
             raise InputError(f"The order cannot be {order!r}. Use ab, ba or both: --order ab,ba.")
-        cells.append(Cell(Settings.load(**{"memory": False} | chosen), order))
+        cells.append(Cell(Settings.load(**_UNLESS_ASKED | chosen), order))
     return cells
 
 

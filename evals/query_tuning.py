@@ -66,6 +66,7 @@ class Tuned:
     prompt: str | None  # None: nothing beat the present prompt
     trials: Frame
     held_out: Frame
+    gained: bool  # on the patents held apart too
 
 
 class QueryTuner:
@@ -92,7 +93,8 @@ class QueryTuner:
             best = _best(trials)
             final = {name: self._try(one, apart) for name, one in (("present", present), ("tuned", best))}
         self._progress(self._total, self._total, "")
-        return Tuned(None if best is present else best.source(self._base), _listing(trials), _scores(final, apart))
+        prompt = None if best is present else best.source(self._base)
+        return Tuned(prompt, _listing(trials), _scores(final, apart), final["tuned"].score > final["present"].score)
 
     def _try(self, candidate: Candidate, matches: Sequence[Match]) -> Trial:
         run, queries, ranks = self._run, [], []

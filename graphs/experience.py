@@ -11,7 +11,7 @@ from .records import Action
 
 
 class Lesson(BaseModel):
-    """`gain` is how far p_same went on to move toward the truth, and `tokens` what that cost. Both are means."""
+    """`gain` is how much further toward the truth p_same went than by judging at once, and `tokens` what that cost."""
 
     checker: bool
     situation: str
@@ -42,5 +42,4 @@ def best_action(lessons: Sequence[Lesson]) -> Action | None:
     """The action that paid best; or to judge, where something was tried often enough and nothing paid."""
     if paying := [lesson for lesson in lessons if lesson.paid]:
         return max(paying, key=lambda lesson: lesson.net).action
-    outcomes = {lesson.paid for lesson in lessons if lesson.action != "judge"}
-    return "judge" if outcomes == {False} else None
+    return "judge" if {lesson.paid for lesson in lessons} == {False} else None

@@ -1,18 +1,20 @@
 """What a run leaves for later ones: queries that led to accepted passages, and answers whose citations held."""
 
+import re
 from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
 from ..tools.literature.base import Paper
-from ..tools.text import digest, keywords
+from ..tools.text import digest, stem, words
 from .records import Citation, Found, Passage, Question
 from .state import State, accepted, shown_questions
 
 if TYPE_CHECKING:
     from .run import Run
 
-_ASKING = frozenset(keywords("define definition explain mean meaning term"))  # these do not change what is asked
+_MEANS = re.compile(r"\Awhat (?:does|do) (.+) mean\Z")
+_FILLERS = frozenset({"a", "an", "the", "is", "are", "do", "does"})
 
 
 class Answer(TypedDict):
@@ -27,7 +29,7 @@ class Note(TypedDict):
     pair: str
     question: str
     query: str
-    public: bool  # the query has left the machine before
+    borrowed: list[str]  # the query's words that come from that run's texts, which may be confidential
     sources: list[str]  # of the accepted passages
     dates: list[str | None]
     answerer: str
@@ -43,8 +45,14 @@ class Recollection(TypedDict):
 
 
 def remember(state: State, run: "Run") -> None:
+    """A user who rejects a passage or corrects an answer, even in a replay, takes back what was known of its topic."""
+    doubted = {steer["target"] for steer in run.started.steers if steer["kind"] in ("reject", "correct")}
+    doubted |= {passage["question"] for passage in state["passages"] if passage["id"] in doubted}
+    for question in state["questions"]:
+        if question["id"] in doubted and run.store:  # `influence` has no store: it only supposes
+            run.bench.notebook.retract(_topic(question))
     notes = {_topic(question): note for question in shown_questions(state) if (note := _note(question, state, run))}
-    if notes:
+    if notes and run.started.parent is None:
         run.bench.notebook.put(run.id, notes)
 
 
@@ -56,12 +64,13 @@ def recollect(question: Question, run: "Run") -> Recollection | None:
         for note in notes:
             if note["answer"] and note["answerer"] == _answerer(run) and _gist(note["question"]) == _gist(asked):
                 return Recollection(run=note["run"], query=None, answer=note["answer"])
-        # A query that stayed on this machine may hold words of a confidential text, so it goes on staying here.
-        sendable = [note for note in notes if note["public"] or run.settings.offline or not run.settings.source]
-        return Recollection(run=sendable[0]["run"], query=sendable[0]["query"], answer=None) if sendable else None
+        for note in notes:
+            if set(note["borrowed"]) <= _own_words(question, run):  # so no word of another text can be sent or kept
+                return Recollection(run=note["run"], query=note["query"], answer=None)
+        return None
 
-    asked, settings = question["text"], run.settings
-    key = [_pair(run), asked, _answerer(run), _sources(run), settings.before, settings.offline]
+    asked = question["text"]
+    key = [_pair(run), asked, _answerer(run), _sources(run), run.settings.before]
     return run.memo.get("recall", key, look_up, ok=lambda _: False)
 
 
@@ -79,7 +88,7 @@ def _note(question: Question, state: State, run: "Run") -> Note | None:
         pair=_pair(run),
         question=question["text"],
         query=passages[0].get("query", ""),
-        public=papers[0]["source"] not in run.library.local,
+        borrowed=sorted(set(words(passages[0].get("query", ""))) & _own_words(question, run)),
         sources=sorted({run.library.identity(paper["source"]) for paper in papers}),
         dates=[paper["date"] for paper in papers],
         answerer=_answerer(run),
@@ -95,11 +104,16 @@ def _applies(note: Note, run: "Run") -> bool:
 
 
 def _topic(question: Question) -> str:
-    return digest(_gist(question["term"] or question["text"]))
+    return digest([stem(word) for word in words(question["term"])] if question["term"] else _gist(question["text"]))
 
 
-def _gist(text: str) -> list[str]:
-    return sorted(set(keywords(text)) - _ASKING)
+def _gist(question: str) -> list[str]:
+    """Its words in order. "What does X mean?" is the same question as "What is an X?"."""
+    return [stem(word) for word in _MEANS.sub(r"what \1", " ".join(words(question))).split() if word not in _FILLERS]
+
+
+def _own_words(question: Question, run: "Run") -> set[str]:
+    return set(words(" ".join([question["text"], *run.texts.values()])))
 
 
 def _pair(run: "Run") -> str:

@@ -1,5 +1,6 @@
 """Driving a run through the graph: to its end, a node at a time, or on from a checkpoint."""
 
+import logging
 from typing import Any
 
 from langgraph.types import Command
@@ -14,6 +15,8 @@ from .result import Result
 from .run import Run
 from .starting import check_fit
 from .state import State, initial_state, shown_questions
+
+log = logging.getLogger(__name__)
 
 
 class Runner:
@@ -129,8 +132,11 @@ def finish(run: Run, state: State, error: str | None = None) -> Result:
         error=error,
         judgment=judgment,
     )
-    if judgment and run.remembers and run.started.parent is None and not run.started.imported:
-        remember(state, run)
+    if judgment and run.remembers and not run.started.imported:
+        try:
+            remember(state, run)
+        except TellapartError as problem:  # no reason to withhold a verdict
+            log.warning("Nothing was remembered. %s", problem)
     run.begin(state, state["step"] + 2)  # after the events of a node that failed
     run.emit(Finished(result=result))
     if run.store:

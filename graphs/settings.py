@@ -66,7 +66,7 @@ class Settings(BaseModel):
     judging: Literal["logodds", "vote"] | None = Field(None, description="Replaces the strategy's way to judge")
     rule: bool = Field(True, description="Clear pairs go straight to the judge; unclear ones get a question")
     memory: bool = Field(True, description="Remember and reuse good queries and verified answers. Off in sweeps")
-    experience: bool = Field(True, description="Show the planner what `tellapart learn actions` found")
+    experience: bool = Field(True, description="Show the planner what `learn actions` found. Off in sweeps")
     prompts: Place | None = Field(None, description="A folder of prompts that replace ours by name")
     k: int = Field(6, ge=1, le=6, description="Paper's arms: question-answer pairs shown for each patent")
     framing: Literal["same", "different"] = Field("same", description="Paper's arms: which question the vote asks")

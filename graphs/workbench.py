@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..tools.cache import Cache
-from ..tools.checkpoints import open_checkpoints
+from ..tools.checkpoints import Checkpoints
 from ..tools.encoders import Embedder, Entailer, Reranker
 from ..tools.errors import InputError
 from ..tools.index import Index
@@ -50,7 +50,7 @@ class Workbench:
 
     @cached_property
     def checkpointer(self) -> Any:
-        return open_checkpoints(self.home / "checkpoints.sqlite")
+        return Checkpoints(self.home / "checkpoints.sqlite").saver()
 
     @contextmanager
     def guard(self, settings: Settings) -> Iterator[None]:

@@ -5,20 +5,16 @@ that a replay gets the very versions that its original saw, a bundle knows what 
 """
 
 import json
-import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
-from .database import DamagedDatabase, Database, discard
+from .expendable import Expendable, healing
 from .text import digest
 
-log = logging.getLogger(__name__)
-P = ParamSpec("P")
 T = TypeVar("T")
 
 _MIGRATIONS = [
@@ -32,43 +28,19 @@ _MIGRATIONS = [
 ]
 
 
-def _healing(method: Callable[Concatenate["Cache", P], T]) -> Callable[Concatenate["Cache", P], T]:
-    """Damage can lie on any page of the file, so any use may be the one that finds it."""
-
-    @wraps(method)
-    def healed(cache: "Cache", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        try:
-            return method(cache, *args, **kwargs)
-        except DamagedDatabase:
-            cache.start_afresh()
-            return method(cache, *args, **kwargs)
-
-    return healed
-
-
-class Cache:
+class Cache(Expendable):
     def __init__(self, path: Path) -> None:
-        self._path = path
-        try:
-            self.db = Database(path, _MIGRATIONS)
-        except DamagedDatabase:
-            self.start_afresh()
+        super().__init__(path, _MIGRATIONS)
 
-    def start_afresh(self) -> None:
-        """No copy is kept, since `forget` could not reach the texts in it."""
-        log.warning("The cache was damaged and starts afresh. Runs are kept.")
-        discard(self._path)
-        self.db = Database(self._path, _MIGRATIONS)
-
-    @_healing
+    @healing
     def vector(self, key: str) -> bytes | None:
         return next((row[0] for row in self.db.rows("SELECT value FROM vectors WHERE key = ?", [key])), None)
 
-    @_healing
+    @healing
     def put_vector(self, key: str, value: bytes) -> None:
-        self.db.rows("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [key, value])
+        self.db.rows("INSERT OR REPLACE INTO vectors VALUES (?, ?)", [key, value])
 
-    @_healing
+    @healing
     def use(self, key: str, run: str, replays: str | None, serves: Callable[[Any], bool]) -> tuple[Any] | None:
         """The value that the run `replays` used, else the best version if it `serves`. It counts as used by `run`."""
         for row in self.db.rows(
@@ -82,13 +54,13 @@ class Cache:
                     return (json.loads(row["value"]),)
         return None
 
-    @_healing
+    @healing
     def used_by(self, run: str) -> list[dict[str, Any]]:
         columns = "key, kind, created, ok, value"
         rows = self.db.rows(f"SELECT {columns} FROM uses JOIN entries ON id = entry WHERE run = ? ORDER BY id", [run])
         return [dict(row) for row in rows]
 
-    @_healing
+    @healing
     def adopt(self, run: str, entries: Sequence[dict[str, Any]]) -> None:
         """Add entries, in the form that `used_by` gives, as used by `run`."""
         with self.db.transaction() as db:
@@ -99,7 +71,7 @@ class Cache:
                     {**entry, "run": run},
                 )
 
-    @_healing
+    @healing
     def forget(self, run: str) -> None:
         """Remove every entry that only this run used."""
         with self.db.transaction() as db:

@@ -70,12 +70,6 @@ class Database:
             raise DamagedDatabase(f"{self.path} is damaged ({error}). Restore it, or move it away.") from error
 
 
-def discard(path: Path) -> None:
-    """Delete a database with its write-ahead log, which a new file of that name must not inherit."""
-    for ending in ("-wal", "-shm", ""):
-        path.with_name(path.name + ending).unlink(missing_ok=True)
-
-
 def _connect(path: Path) -> sqlite3.Connection:
     # In a read-only folder SQLite cannot make its log, and opens a file without one only if told that it never changes.
     frozen = path.exists() and not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()

@@ -10,9 +10,11 @@ import logging
 import shutil
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
+from zipfile import BadZipFile
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -62,11 +64,12 @@ class Index:
             except _ChromaFailed:
                 if self._url:
                     raise
+            _clients[self._folder], self._collection, self._counts = _in_memory(), None, {}
+            found = work()  # if this fails too, the folder was not to blame
             log.warning("The index could not be used. It is rebuilt from the cache.")
             if self._folder in _owned:
                 shutil.rmtree(self._folder, ignore_errors=True)
-            _clients[self._folder], self._collection, self._counts = _in_memory(), None, {}
-            return work()
+            return found
 
     def _add(self, text: str) -> str:
         key = digest(self._embedder.repo, CHUNK, OVERLAP, text)
@@ -97,15 +100,15 @@ class Index:
         return best
 
     def _embedded(self, key: str, text: str) -> tuple[np.ndarray, np.ndarray]:
-        if (saved := self._vectors.vector(key)) is None:
-            windows = [
-                (n, chunk[i:j]) for n, chunk in enumerate(chunks(text)) for i, j in self._embedder.windows(chunk)
-            ]
-            buffer = io.BytesIO()
-            np.savez(buffer, numbers=[n for n, _ in windows], vectors=self._embedder.embed([w for _, w in windows]))
-            self._vectors.put_vector(key, saved := buffer.getvalue())
-        arrays = np.load(io.BytesIO(saved))
-        return arrays["numbers"], arrays["vectors"]
+        if saved := self._vectors.vector(key):
+            with suppress(BadZipFile, ValueError, KeyError, EOFError, OSError):  # its checksum shows damage
+                arrays = np.load(io.BytesIO(saved))
+                return arrays["numbers"], arrays["vectors"]
+        windows = [(n, chunk[i:j]) for n, chunk in enumerate(chunks(text)) for i, j in self._embedder.windows(chunk)]
+        numbers, vectors = np.array([n for n, _ in windows]), self._embedder.embed([window for _, window in windows])
+        np.savez(buffer := io.BytesIO(), numbers=numbers, vectors=vectors)
+        self._vectors.put_vector(key, buffer.getvalue())
+        return numbers, vectors
 
     def _call(self, method: str, **arguments: Any) -> Any:
         try:

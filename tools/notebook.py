@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .database import Database
+from .database import DamagedDatabase
+from .expendable import Expendable, healing
 
 _MIGRATIONS = [
     [
@@ -18,25 +19,39 @@ _MIGRATIONS = [
 _NEWEST = 50
 
 
-class Notebook:
+class Notebook(Expendable):
     def __init__(self, path: Path) -> None:
-        self.db = Database(path, _MIGRATIONS)
+        super().__init__(path, _MIGRATIONS)
 
+    @healing
     def put(self, run: str, notes: Mapping[str, Any]) -> None:
         """`notes` are by topic."""
         rows = [(run, topic, time.time(), json.dumps(note)) for topic, note in notes.items()]
         with self.db.transaction() as db:
             db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?)", rows)
 
+    @healing
     def on(self, topic: str) -> list[Any]:
         """The newest notes on a topic, newest first."""
         query = "SELECT value FROM notes WHERE topic = ? ORDER BY created DESC LIMIT ?"
-        return [json.loads(row[0]) for row in self.db.rows(query, [topic, _NEWEST])]
+        return self._notes(query, topic, _NEWEST)
 
+    @healing
     def all(self) -> list[Any]:
-        return [json.loads(row[0]) for row in self.db.rows("SELECT value FROM notes ORDER BY created DESC")]
+        return self._notes("SELECT value FROM notes ORDER BY created DESC")
 
+    @healing
+    def retract(self, topic: str) -> None:
+        self.db.rows("DELETE FROM notes WHERE topic = ?", [topic])
+
+    @healing
     def forget(self, run: str | None = None) -> None:
         """Remove the notes of one run, or else all."""
         self.db.rows("DELETE FROM notes WHERE ?1 IS NULL OR run = ?1", [run])
         self.db.scrub()
+
+    def _notes(self, query: str, *values: Any) -> list[Any]:
+        try:
+            return [json.loads(row[0]) for row in self.db.rows(query, values)]
+        except ValueError as error:  # SQLite does not notice damage inside a value
+            raise DamagedDatabase(f"{self.db.path} is damaged. Delete it.") from error

@@ -118,7 +118,12 @@ def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], *
     else:
         show_frame(tuned.trials, "On the tuning patents, by mean reciprocal rank")
         show_frame(tuned.held_out, "On the patents held apart")
-    o.say(f"Use the tuned prompt with --prompts {out}." if tuned.prompt else "Nothing beat the present prompt.")
+    if tuned.gained:
+        o.say(f"Use the tuned prompt with --prompts {out}. p tests the gain in the top 10.")
+    elif tuned.prompt:
+        o.say(f"The prompt in {out} did no better on the patents held apart. Keep the present one.", "yellow")
+    else:
+        o.say("Nothing beat the present prompt.")
 
 
 @click.command()

@@ -95,8 +95,9 @@ def settings_options(*only: str) -> Callable[[Callable[..., Any]], Callable[...,
 
 
 def assignments(items: Any) -> dict[str, str]:
-    for item in (item for item in items if "=" not in item):
-        raise InputError(f"{item!r} has no equals sign. Write it as NAME=VALUE.")
+    for item in items:
+        if "=" not in item:
+            raise InputError(f"{item!r} has no equals sign. Write it as NAME=VALUE.")
     return {name.strip(): value for name, _, value in (item.partition("=") for item in items)}
 
 

@@ -28,6 +28,6 @@ SPEED = ("agent", "self-talk", "science", "checker", "start-up")
 def run(
     names: Sequence[str], settings: Settings, pairs: str, sample: int, recipe: Path | None, queries: Path | None
 ) -> Iterator[tuple[str, Figures]]:
-    for name in (name for name in names if name not in BENCHMARKS):
-        raise InputError(f"No benchmark is named {name!r}. Choose among: {', '.join(BENCHMARKS)}.")
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        raise InputError(f"No benchmark is named {unknown[0]!r}. Choose among: {', '.join(BENCHMARKS)}.")
     return ((name, BENCHMARKS[name](Inputs(settings, pairs, sample, recipe, queries))) for name in names)

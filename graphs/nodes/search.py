@@ -81,7 +81,9 @@ def search(state: State, run: Run) -> Update:
     local_query = run.texts[questions[0]["patent"]] if run.strategy.paper else pending["query"]
     failed, lists, outcomes = list(state["failed_sources"]), [], []
     outside = [pending["source"]] if pending["source"] else []
-    for source in (sources := [*run.library.local, *outside]):
+    waiting = [*run.library.local, *outside]
+    while waiting:
+        source = waiting.pop(0)
         found = run.library.search(source, local_query if source in run.library.local else pending["query"], PAPERS)
         papers = [
             {"id": paper["id"], "title": paper["title"], "url": paper["url"], "date": paper["date"]}
@@ -93,7 +95,7 @@ def search(state: State, run: Run) -> Update:
         if found.outcome == "failed":
             failed.append(source)
             if not run.settings.approve_queries:  # the next source stands in, unless the user must see that first
-                sources += [name for name in run.settings.source if name not in sources + failed][:1]
+                waiting += [name for name in run.settings.source if name not in waiting + failed][:1]
         lists.append(found.papers)
         outcomes.append(found.outcome)
     if set(outcomes) == {"nothing"} or set(outcomes) == {"nothing", "skipped"}:

@@ -1,14 +1,17 @@
 """Applying what the user asked for in the middle of a run, or in a what-if replay."""
 
 from copy import deepcopy
+from typing import TypeVar
 
 from ...tools.text import overlap
 from ..aims import find_aims
 from ..events import Answered, Asked, Assessed, Steered
-from ..records import SIDES, Question, Steer
+from ..records import SIDES, Passage, Question, Steer
 from ..run import Run
 from ..state import State, Update
 from .question import new_question
+
+R = TypeVar("R", Question, Passage)
 
 
 def due_steers(state: State, run: Run) -> list[Steer]:
@@ -45,31 +48,31 @@ def _apply(steer: Steer, state: State, run: Run) -> bool:
         return True
     if kind == "reject":
         return _reject(target, state, run)
-    for question in (question for question in state["questions"] if question["id"] == target):
-        if kind == "drop":
-            question["dropped"] = True
-        else:
-            question.update(answer=steer["text"], basis="user", citations=[], dropped=False, shown=True)
-            run.emit(Answered(question=question))
-        return True
-    return False
+    if (question := _by_id(state["questions"], target)) is None:
+        return False
+    if kind == "drop":
+        question["dropped"] = True
+    else:
+        question.update(answer=steer["text"], basis="user", citations=[], dropped=False, shown=True)
+        run.emit(Answered(question=question))
+    return True
 
 
 def _reject(target: str, state: State, run: Run) -> bool:
     """An answer that was written with the passage in view is written again without it."""
-    for passage in (passage for passage in state["passages"] if passage["id"] == target):
-        was_accepted, passage["accepted"] = passage["accepted"], False
-        run.emit(Assessed(passage=passage, chooser="user"))
-        for question in state["questions"]:
-            if (
-                was_accepted
-                and question["id"] == passage["question"]
-                and question["basis"] in ("literature", "placebo")
-            ):
-                question.update(answer=None, basis=None, citations=[])
-                state["queue"].append("answer")
-        return True
-    return False
+    if (passage := _by_id(state["passages"], target)) is None:
+        return False
+    was_accepted, passage["accepted"] = passage["accepted"], False
+    run.emit(Assessed(passage=passage, chooser="user"))
+    question = _by_id(state["questions"], passage["question"])
+    if was_accepted and question and question["basis"] in ("literature", "placebo"):
+        question.update(answer=None, basis=None, citations=[])
+        state["queue"].append("answer")
+    return True
+
+
+def _by_id(records: list[R], name: str) -> R | None:
+    return next((record for record in records if record["id"] == name), None)
 
 
 def _users_question(text: str, state: State, run: Run) -> Question:

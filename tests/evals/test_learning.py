@@ -21,7 +21,18 @@ def write_lines(name, rows):
 def lessons_from(cli, model, label, *options):
     pairs = [{"a": FLORBIC.replace("solar", p), "b": VALVE.replace("solar", p), "label": label} for p in POWER]
     write_lines(f"{label}.jsonl", pairs)
-    cli("sweep", f"{label}.jsonl", "--model", model.name, "--strategy", "research", "--out", label)
+    cli(
+        "sweep",
+        f"{label}.jsonl",
+        "--model",
+        model.name,
+        "--strategy",
+        "research",
+        "--set",
+        "experience=true",
+        "--out",
+        label,
+    )
     (lessons,) = cli("learn", "actions", label, "--json", *options).json.values()
     return {lesson["action"]: lesson for lesson in lessons}
 

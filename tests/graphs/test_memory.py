@@ -2,6 +2,7 @@
 
 import json
 
+from servers import completion
 from support import FLORBIC, NOTES, VALVE
 from tellapart.agent.trace.reasoning import reasoning_graph
 from tellapart.graphs import events as ev
@@ -37,11 +38,36 @@ def test_another_model_gets_the_query_but_not_the_answer(desk, model):
     assert result.cost["searches"] == 1
 
 
-def test_a_query_that_stayed_on_the_machine_is_never_sent(desk, model):
+def test_a_query_never_carries_a_word_from_one_text_to_another(desk, model):
+    model.fault = lambda seen: completion("florbic gate, solar") if "search query" in str(seen.body) else None
     research(desk, corpus=NOTES, offline=True)
     other = {"model": model.name.replace("scripted", "other"), "corpus": NOTES}
-    assert ev.of_kind(research(desk, OTHER, **other)[1], ev.Recalled) == []
-    assert len(ev.of_kind(research(desk, OTHER, offline=True, **other)[1], ev.Recalled)) == 1
+    assert ev.of_kind(research(desk, (FLORBIC, f"{VALVE} It is green."), **other)[1], ev.Recalled) != []
+    assert (
+        ev.of_kind(research(desk, OTHER, **other | {"model": model.name.replace("scripted", "x")})[1], ev.Recalled)
+        == []
+    )
+
+
+def test_terms_that_differ_in_one_letter_share_nothing(desk):
+    research(desk, [text.replace("florbic", "n-florbic") for text in (FLORBIC, VALVE)], corpus=NOTES)
+    assert len(desk().bench.notebook.all()) == 1
+    _, events = research(desk, [text.replace("florbic", "p-florbic") for text in OTHER], corpus=NOTES)
+    assert ev.of_kind(events, ev.Recalled) == []
+
+
+def test_a_correction_takes_a_note_back_but_a_supposition_does_not(desk):
+    first, _ = research(desk)
+    desk().influence(first.run)
+    assert len(desk().bench.notebook.all()) == 1
+    desk().replay(first.run, answers={"q1": "It is a garden gate."}).advance()
+    assert desk().bench.notebook.all() == []
+
+
+def test_a_damaged_memory_costs_no_verdict(desk, home):
+    home.mkdir()
+    (home / "memory.sqlite").write_bytes(b"junk" * 999)
+    assert (research(desk)[0].status, len(desk().bench.notebook.all())) == ("done", 1)
 
 
 def test_only_papers_that_the_run_could_find_are_recalled(desk):
