@@ -24,7 +24,7 @@ from ..tools.tables import batches
 from ..tools.text import seed_from, shorten, squeeze
 from .matches import Match
 from .measures import Frame, share, triple
-from .statistics import paired_test
+from .statistics import ALPHA, paired_test
 
 PROMPT = "query-patent"
 FEWEST = 8  # papers, on each side of the split
@@ -66,7 +66,12 @@ class Tuned:
     prompt: str | None  # None: nothing beat the present prompt
     trials: Frame
     held_out: Frame
-    gained: bool  # on the patents held apart too
+
+    @property
+    def gained(self) -> bool:
+        """On the patents held apart, and by more than chance."""
+        present, tuned = self.held_out.to_dict("records")
+        return tuned["p"] < ALPHA and tuned["in_top_10"] > present["in_top_10"]
 
 
 class QueryTuner:
@@ -94,7 +99,7 @@ class QueryTuner:
             final = {name: self._try(one, apart) for name, one in (("present", present), ("tuned", best))}
         self._progress(self._total, self._total, "")
         prompt = None if best is present else best.source(self._base)
-        return Tuned(prompt, _listing(trials), _scores(final, apart), final["tuned"].score > final["present"].score)
+        return Tuned(prompt, _listing(trials), _scores(final, apart))
 
     def _try(self, candidate: Candidate, matches: Sequence[Match]) -> Trial:
         run, queries, ranks = self._run, [], []
@@ -161,11 +166,11 @@ def _listing(trials: Sequence[Trial]) -> Frame:
 
 def _scores(trials: dict[str, Trial], matches: Sequence[Match]) -> Frame:
     papers = pd.Series([match.paper for match in matches])
-    found: Any = {name: pd.Series(trial.ranks <= PAPERS) for name, trial in trials.items()}
+    found: Any = {name: pd.Series(trial.ranks <= 10) for name, trial in trials.items()}
     test = paired_test(found["tuned"].to_numpy(), found["present"].to_numpy(), papers)
     return pd.DataFrame(
         {"prompt": name, "n": len(papers), "score": trial.score, "first": float((trial.ranks == 1).mean())}
-        | triple(f"in_top_{PAPERS}", share(found[name], papers))
+        | triple("in_top_10", share(found[name], papers))
         | {"p": test.p if name == "tuned" else np.nan}
         for name, trial in trials.items()
     )

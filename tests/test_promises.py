@@ -17,6 +17,8 @@ from support import KETTLE, ROOT
 from tellapart.agent.cli import cli as root
 from tellapart.agent.repl.commands import COMMANDS
 from tellapart.agent.repl.prompt import CHOICES
+from tellapart.graphs.calibration import load_calibration
+from tellapart.graphs.experience import load_experience
 from tellapart.graphs.settings import Settings
 from tellapart.graphs.strategies import STRATEGIES
 
@@ -73,11 +75,17 @@ def test_what_format_1_stored_still_opens(cli):
     assert cli("patents", "show", "9000001", "--json").json["abstract"] == KETTLE
     assert cli("report", "sweep", "--json").json["scores"][0]["n"] == 4
     assert cli("pairs", "stats", "pairs.parquet", "--json").json["pairs"] == 2
+    assert cli("memory", "--json").json[0]["query"] == "florbic gate"
+    assert [lesson.action for lessons in load_experience(Path("home")).planners.values() for lesson in lessons] != []
+    assert load_calibration(Path("home"), "minilm", Settings().checker).undecided == (0.3, 0.7)
     shutil.rmtree("home")
     assert expected["run"] in cli("bundle", "import", "bundle.gz").out
 
 
-@pytest.mark.parametrize(("name", "command"), [("runs", ["runs"]), ("patents", ["patents", "show", "9000001"])])
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [("runs", ["runs"]), ("memory", ["memory"]), ("cache", ["runs"]), ("patents", ["patents", "show", "9000001"])],
+)
 def test_a_store_from_a_newer_version_is_refused(cli, home, name, command):
     home.mkdir()
     with closing(sqlite3.connect(home / f"{name}.sqlite")) as store:

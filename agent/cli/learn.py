@@ -119,9 +119,9 @@ def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], *
         show_frame(tuned.trials, "On the tuning patents, by mean reciprocal rank")
         show_frame(tuned.held_out, "On the patents held apart")
     if tuned.gained:
-        o.say(f"Use the tuned prompt with --prompts {out}. p tests the gain in the top 10.")
+        o.say(f"Use the tuned prompt with --prompts {out}.")
     elif tuned.prompt:
-        o.say(f"The prompt in {out} did no better on the patents held apart. Keep the present one.", "yellow")
+        o.say(f"The prompt in {out} showed no clear gain on the patents held apart. Keep the present one.", "yellow")
     else:
         o.say("Nothing beat the present prompt.")
 

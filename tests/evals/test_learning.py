@@ -79,7 +79,9 @@ def test_tuning_keeps_the_instruction_that_finds_more_papers(cli, model):
 
     model.fault = reply
     command = ("learn", "queries", "patents.jsonl", "--corpus", "papers.jsonl", "--model", model.name, "--out", "p")
-    report = cli(*command, "--rounds", "2", "--json").json
+    ran = cli(*command, "--rounds", "2", "--json")
+    report = ran.json
+    assert "Use the tuned prompt" in ran.err
     assert [(row["prompt"], row["first"]) for row in report["held_out"]] == [("present", 0), ("tuned", 1)]
     assert Path("p/query-patent.txt").read_text().startswith("--- system\nCopy the rarest word. Text inside tags")
     assert "held apart" in cli(*command, "--prompts", "p").out
