@@ -84,7 +84,12 @@ def test_what_format_1_stored_still_opens(cli):
 
 @pytest.mark.parametrize(
     ("name", "command"),
-    [("runs", ["runs"]), ("memory", ["memory"]), ("cache", ["trace", "last"]), ("patents", ["patents", "show", "9000001"])],
+    [
+        ("runs", ["runs"]),
+        ("memory", ["memory"]),
+        ("cache", ["trace", "last"]),
+        ("patents", ["patents", "show", "9000001"]),
+    ],
 )
 def test_a_store_from_a_newer_version_is_refused(cli, home, name, command):
     home.mkdir()

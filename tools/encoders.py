@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -131,7 +132,23 @@ def _accelerated(model: Any) -> Any:
             layer.bfloat16()
             layer.register_forward_pre_hook(lambda _, inputs: inputs[0].bfloat16())
             layer.register_forward_hook(lambda _, inputs, output: output.float())
+            if model.config.model_type == "deberta-v2":
+                _prepack(layer)
     return model
+
+
+def _prepack(layer: Any) -> None:
+    """oneDNN lays a weight out anew for every product, unless it is given one laid out already. No bit changes.
+
+    These operators are the ones that torch's compiler uses. Where they are missing, the layer stays as it is.
+    """
+    import torch
+
+    onednn: Any = torch.ops.mkldnn
+    with suppress(AttributeError, RuntimeError):
+        multiply, packed = onednn._linear_pointwise, onednn._reorder_linear_weight(layer.weight.detach(), 256)
+        layer.forward = lambda rows: multiply(rows, packed, layer.bias, "none", [], "")
+        layer.weight = None
 
 
 class Embedder(Encoder):
