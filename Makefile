@@ -17,7 +17,7 @@ demo: install
 test: install
 	@echo "==> Getting the models that the tests use (once)"
 	@$(BIN)/tellapart models pull starter starter-135m
-	@echo "==> Running the tests (about 8 minutes on 2 cores)"
+	@echo "==> Running the tests (about 12 minutes on 2 cores)"
 	@$(BIN)/python -m pytest
 
 lint: install
