@@ -36,6 +36,13 @@ def kill(process, condition, delay=0.0):
     assert (process.communicate(timeout=60), process.returncode)[1] == -9
 
 
+def size(path):
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
 def assert_sound(*folders):
     for path in (path for folder in folders for path in Path(folder).glob("*.sqlite")):
         with closing(sqlite3.connect(path)) as db:
@@ -60,7 +67,7 @@ def test_killed_while_importing(cli, home, random):
     cli("patents", "import", export("old.csv", [8_000_001]))
     process = spawn("patents", "import", export("new.csv", range(9_000_000, 9_040_000)))
     written = random.randrange(1, 3_000_000)
-    kill(process, lambda: (log := home / "patents.sqlite-wal").exists() and log.stat().st_size > written)
+    kill(process, lambda: size(home / "patents.sqlite-wal") > written)
     assert_sound(home)
     assert cli("patents", "show", "8000001", "--json").json["abstract"].startswith(KETTLE)
     assert cli("patents", "import", "new.csv", "--json").json["total"] == 40_001
@@ -128,7 +135,7 @@ def test_killed_while_converting_a_model(cli, random, monkeypatch, tmp_path):
     monkeypatch.setenv("TELLAPART_MODELS", str(tmp_path / "models"))
     partial, written = (tmp_path / "models" / whole.name).with_suffix(".partial"), random.randrange(10**7)
     process = spawn("models", "pull", "starter-135m", "--offline")
-    kill(process, lambda: partial.exists() and partial.stat().st_size > written)
+    kill(process, lambda: size(partial) > written or partial.with_suffix(".gguf").exists())
     cli("models", "pull", "starter-135m", "--offline")
     assert (model_file("starter-135m").read_bytes() == whole.read_bytes(), partial.exists()) == (True, False)
 
