@@ -91,11 +91,13 @@ class QueryTuner:
             trials = [self._try(present, tuning)]
             for number in range(rounds):
                 if instruction := self._propose(trials, number):
-                    trials.append(self._try(replace(_best(trials), origin="model", instruction=instruction), tuning))
+                    reworded = replace(_best(trials).candidate, origin="model", instruction=instruction)
+                    trials.append(self._try(reworded, tuning))
                 if number < len(examples):
-                    more = (*_best(trials).examples, examples[number])
-                    trials.append(self._try(replace(_best(trials), origin="example", examples=more), tuning))
-            best = _best(trials)
+                    leader = _best(trials).candidate
+                    extended = replace(leader, origin="example", examples=(*leader.examples, examples[number]))
+                    trials.append(self._try(extended, tuning))
+            best = _best(trials).candidate
             final = {name: self._try(one, apart) for name, one in (("present", present), ("tuned", best))}
         self._progress(self._total, self._total, "")
         prompt = None if best is present else best.source(self._base)
@@ -116,7 +118,7 @@ class QueryTuner:
 
     def _propose(self, trials: Sequence[Trial], number: int) -> str | None:
         scores = {trial.candidate.instruction: trial.score for trial in sorted(trials, key=lambda trial: trial.score)}
-        best = max(trials, key=lambda trial: trial.score)
+        best = _best(trials)
         values = {
             "tried": sorted(scores.items(), key=lambda item: item[1]),
             "hits": [query for query, rank in zip(best.queries, best.ranks, strict=True) if rank == 1][:3],
@@ -137,8 +139,8 @@ def split(matches: Sequence[Match], sample: int, held_out: int, seed: int) -> li
     return [spare, rest[:cut], rest[cut:][::-1][:held_out]]
 
 
-def _best(trials: Sequence[Trial]) -> Candidate:
-    return max(trials, key=lambda trial: trial.score).candidate
+def _best(trials: Sequence[Trial]) -> Trial:
+    return max(trials, key=lambda trial: trial.score)
 
 
 def _successes(trial: Trial, matches: Sequence[Match]) -> list[tuple[Match, str]]:
