@@ -49,7 +49,8 @@ class _Builder:
         node.calls += [
             c for c in self._calls if c.step == event.step and (not subjects or c.about in (*subjects, None))
         ]
-        if earlier := [decision for decision in self._decisions if decision.step < event.step]:
+        earlier = [decision for decision in self._decisions if decision.step <= event.step]
+        if earlier and earlier[-1].step < event.step:  # what happens in a decision's own step is the user's doing
             node.decision = earlier[-1]
             node.calls += [call for call in self._calls if call.step == earlier[-1].step]
 
