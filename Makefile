@@ -7,7 +7,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check -qq
 LLAMA := $(shell grep '^llama-cpp-python' constraints.txt)
 LEAN := -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama_cpp_INCLUDE=$(CURDIR)/.ci/llama-lean.cmake
 
-.PHONY: demo test lint docs install
+.PHONY: demo test test-quick lint docs install
 
 demo: install
 	@echo "==> Getting the starter model and the encoders (1.4 GB, once)"
@@ -19,6 +19,9 @@ test: install
 	@$(BIN)/tellapart models pull starter starter-135m
 	@echo "==> Running the tests (about 12 minutes on 2 cores)"
 	@$(BIN)/python -m pytest
+
+test-quick: install
+	@$(BIN)/python -m pytest -q -m 'not slow'
 
 lint: install
 	$(BIN)/ruff check .

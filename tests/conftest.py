@@ -1,19 +1,23 @@
-"""Every test has an empty home, and arXiv and Scholar are loopback servers."""
+"""Every test has an empty home, and reaches only loopback servers. Unless it is marked `slow`, its encoders are fakes."""
 
 import json
 import os
 import signal
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from servers import ArxivServer, ScholarServer, ScriptedModel
 from support import ROOT, program
+from support.fakes import FakeEmbedder, FakeEntailer, FakeModel, FakeReranker
+from support.servers import ArxivServer, ModelServer, ScholarServer, Server
 from tellapart.agent.cli import main
 from tellapart.agent.cli.options import errors
 from tellapart.agent.desk import Desk
+from tellapart.graphs import workbench
 from tellapart.graphs.settings import Settings
+from tellapart.tools.llm import pool
 
 _QUICK = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("seeded", derandomize=True, max_examples=100, **_QUICK)
@@ -23,36 +27,70 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def _serving(kind):
-    @pytest.fixture
-    def fixture():
-        server = kind()
+@pytest.fixture(scope="session")
+def nowhere():
+    """A server that has nothing: where arXiv and Scholar are for a test that asks for neither."""
+    with Server() as server:
         yield server
-        server.stop()
-
-    return fixture
-
-
-arxiv, scholar, model = _serving(ArxivServer), _serving(ScholarServer), _serving(ScriptedModel)
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch, arxiv, scholar):
-    for name in [
-        name for name in os.environ if name.startswith("TELLAPART_") and name[10:] not in ("MODELS", "THREADS")
-    ]:
-        monkeypatch.delenv(name)
-    variables = {"HOME": tmp_path / "home", "ARXIV_URL": arxiv.url, "SCHOLAR_URL": scholar.url, "SOURCE_INTERVAL": 0}
-    for name, value in variables.items():
-        monkeypatch.setenv(f"TELLAPART_{name}", str(value))
+def home(tmp_path, monkeypatch, nowhere):
+    kept = ("TELLAPART_MODELS", "TELLAPART_THREADS")
+    for name in list(os.environ):
+        if name.startswith("TELLAPART_") and name not in kept:
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("TELLAPART_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TELLAPART_ARXIV_URL", nowhere.url)
+    monkeypatch.setenv("TELLAPART_SCHOLAR_URL", nowhere.url)
+    monkeypatch.setenv("TELLAPART_SOURCE_INTERVAL", "0")
     monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True)
+def encoders(request, monkeypatch):
+    """Only a test marked `slow` gets the real encoders."""
+    if not request.node.get_closest_marker("slow"):
+        monkeypatch.setattr(workbench, "Embedder", FakeEmbedder)
+        monkeypatch.setattr(workbench, "Entailer", FakeEntailer)
+        monkeypatch.setattr(workbench, "Reranker", FakeReranker)
+
+
 @pytest.fixture
-def desk(model):
+def arxiv(home, monkeypatch):
+    with ArxivServer() as server:
+        monkeypatch.setenv("TELLAPART_ARXIV_URL", server.url)
+        yield server
+
+
+@pytest.fixture
+def scholar(home, monkeypatch):
+    with ScholarServer() as server:
+        monkeypatch.setenv("TELLAPART_SCHOLAR_URL", server.url)
+        yield server
+
+
+@pytest.fixture
+def model():
+    """The scripted model on a loopback server: for tests of HTTP, and for other processes."""
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def fake_model(home, monkeypatch):
+    """The scripted model in this process, standing in for any GGUF file."""
+    fake = FakeModel()
+    Path(fake.name).write_text("not a real model")
+    monkeypatch.setattr(pool, "_load_local", lambda *_: fake)
+    return fake
+
+
+@pytest.fixture
+def desk(model, arxiv):
     """Makes a desk whose model is the scripted one, unless another is named."""
     return lambda **given: Desk(Settings.load(**{"model": model.name, **given}))
 
@@ -69,7 +107,7 @@ class Ran:
 
 
 @pytest.fixture
-def cli(monkeypatch, capsys):
+def cli(monkeypatch, capsys, arxiv):
     """Runs a command in this process, and checks its exit status."""
 
     def run(*arguments, status=0):

@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from servers import Answer, Server
+from support.servers import Answer, Server
 from support import FLORBIC, KETTLE, TELLAPART, VALVE, program, spawn, wait_for
 from tellapart.agent import load_results
 from tellapart.tools.hub import models_folder

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from servers import PAPERS, ArxivServer
+from support.servers import PAPERS, ArxivServer
 from support import make_pdf
 from tellapart.graphs.aims import word_elements
 from tellapart.graphs.background import definition

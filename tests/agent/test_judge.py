@@ -10,7 +10,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from servers import Answer
+from support.servers import Answer
 from support import FLORBIC, KETTLE, NOTES, VALVE, free_port, make_pdf, spawn, wait_for
 from tellapart.agent import Agent, InputError
 from tellapart.graphs.settings import Settings

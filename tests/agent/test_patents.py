@@ -249,7 +249,7 @@ def test_pairs_are_built_as_the_paper_builds_them(cli, export):
 
 
 def test_pairs_make_marks_its_texts_and_drops_the_misshapen(cli, model):
-    from servers import completion
+    from support.servers import completion
 
     write_csv("theirs.csv", [["first abstract", "second abstract"], [KETTLE, TEXTS[0]]])
     model.fault = lambda _: completion(KETTLE.replace("coil", "heater"))

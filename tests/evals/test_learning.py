@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from servers import completion
+from support.servers import completion
 from support import FLORBIC, KETTLE, VALVE
 from tellapart.evals.matches import Match
 from tellapart.evals.query_tuning import Candidate, split

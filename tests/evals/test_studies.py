@@ -209,7 +209,7 @@ def test_a_study_writes_its_figure_and_tables(cli, model, name):
     ],
 )
 def test_what_a_study_lacks_is_said_before_it_starts(cli, model, name, lack):
-    from servers import Answer
+    from support.servers import Answer
 
     model.fault = lambda seen: None if "chat" in seen.path else Answer("{}", 404)
     assert lack in cli("study", name, "--model", f"{model.name},starter-135m", "--out", "out", status=2).err

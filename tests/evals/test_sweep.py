@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from servers import Answer
+from support.servers import Answer
 from support import FLORBIC, KETTLE, NOTES, free_port, spawn, wait_for
 from tellapart.agent import load_results
 from tellapart.evals.pairs import BUNDLED, load_pairs

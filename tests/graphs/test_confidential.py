@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from servers import Answer, Server, completion
+from support.servers import Answer, Server, completion
 from support import FLORBIC, KETTLE, NOTES, VALVE
 from tellapart.graphs import events as ev
 from tellapart.tools.errors import InputError

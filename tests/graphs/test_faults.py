@@ -5,7 +5,7 @@ import tracemalloc
 from itertools import repeat
 
 import pytest
-from servers import Answer, feed, paper, scholar_page
+from support.servers import Answer, feed, paper, scholar_page
 from support import FLORBIC, VALVE, make_pdf
 from tellapart.graphs import events as ev
 

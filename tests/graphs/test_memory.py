@@ -2,7 +2,7 @@
 
 import json
 
-from servers import completion
+from support.servers import completion
 from support import FLORBIC, NOTES, VALVE
 from tellapart.agent.trace.reasoning import reasoning_graph
 from tellapart.graphs import events as ev

@@ -1,7 +1,7 @@
 """The paper's arms follow the paper."""
 
 import pytest
-from servers import FILLER
+from support.servers import FILLER
 from support import FLORBIC, KETTLE
 from tellapart.graphs import events as ev
 from tellapart.graphs.prompting import built_in

@@ -3,7 +3,7 @@
 import gzip
 
 import pytest
-from servers import FILLER, Answer
+from support.servers import FILLER, Answer
 from support import FLORBIC, VALVE
 from tellapart.graphs import events as ev
 from tellapart.tools.errors import InputError

@@ -115,7 +115,7 @@ def test_an_invented_citation_is_removed_and_counted(desk, model):
 
 
 def test_a_strategy_and_a_source_plug_in_from_outside(desk):
-    result, _ = run(desk, strategy="plugins:ask_once", source="plugins:Glossary")
+    result, _ = run(desk, strategy="support.plugins:ask_once", source="support.plugins:Glossary")
     assert result.steps == ["compare", "question", "search", "answer", "judge"]
     assert result.questions[0]["citations"][0]["paper"] == "glossary:1"
 

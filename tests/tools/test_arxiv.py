@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 
 import pytest
-from servers import Answer, Server, feed, paper
+from support.servers import Answer, Server, feed, paper
 from support import make_pdf, shared
 from tellapart.tools.errors import SourceError
 from tellapart.tools.literature import gate

@@ -4,7 +4,7 @@ import subprocess
 import threading
 
 import pytest
-from servers import Answer, ScriptedModel, completion
+from support.servers import Answer, ModelServer, completion
 from support import FLORBIC, KETTLE, NOTES, VALVE, answers, free_port, program, wait_for
 from tellapart.graphs.events import Called, of_kind
 from tellapart.tools.errors import ModelError
@@ -105,7 +105,7 @@ def test_openais_key_goes_to_no_other_server(model, monkeypatch):
 
 
 def test_requests_in_flight_are_limited():
-    server, lock, flying = ScriptedModel(), threading.Lock(), [0, 0]
+    server, lock, flying = ModelServer(), threading.Lock(), [0, 0]
     together = threading.Barrier(4, timeout=30)
 
     def count(_):

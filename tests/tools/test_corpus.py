@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from servers import FILLER
+from support.servers import FILLER
 from support import NOTES, answers, free_port, make_pdf, shared, spawn, wait_for
 from tellapart.graphs.settings import Settings
 from tellapart.graphs.workbench import Workbench

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from servers import Answer, scholar_page
+from support.servers import Answer, scholar_page
 from support import shared
 from tellapart.tools.errors import SourceError
 from tellapart.tools.literature.arxiv import Arxiv

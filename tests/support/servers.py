@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 from xml.sax.saxutils import escape
 
+from .script import Script
+
 
 @dataclass
 class Seen:
@@ -65,7 +67,7 @@ class Server:
         ThreadingHTTPServer.request_queue_size = 128
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._http.server_port}"
-        threading.Thread(target=self._http.serve_forever, args=(0.02,), daemon=True).start()
+        threading.Thread(target=self._http.serve_forever, args=(0.005,), daemon=True).start()
 
     def respond(self, seen):
         return Answer(status=404)
@@ -73,6 +75,12 @@ class Server:
     def stop(self):
         self._http.shutdown()
         self._http.server_close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
 
 
 FILLER = "The rig was run for many hours and its readings were written down. " * 12
@@ -195,41 +203,14 @@ def completion(content, **extra):
     return Answer(json.dumps(body), headers={"Content-Type": "application/json"})
 
 
-class ScriptedModel(Server):
-    """For tests of routing only. `plan` lists the actions that it prefers, in turn; after those it judges."""
+class ModelServer(Server, Script):
+    """The scripted model, behind the OpenAI protocol."""
 
     def __init__(self):
-        super().__init__()
-        self.plan, self.answer, self.vote, self.verdict_on_passages = (
-            [],
-            "It is a one-way check valve [1].",
-            None,
-            "useful",
-        )
-        self.name, self._decisions, self._lock = f"openai:scripted@{self.url}", 0, threading.Lock()
+        Server.__init__(self)
+        Script.__init__(self)
+        self.name = f"openai:scripted@{self.url}"
 
     def respond(self, seen):
-        system, last = seen.body["messages"][0]["content"], seen.body["messages"][-1]["content"]
-        if "You plan the work" in system:
-            return completion(self.choose(last))
-        if "passage helps" in system:
-            return completion(self.verdict_on_passages)
-        if term := re.search(r'Ask (?:what|how) "(.+)"', last):
-            return completion(f"What is a {term[1]}?")
-        if "three surface-level" in last or "three deeper" in last:
-            word, level = re.findall(r"\w+", last)[3], "deep" if "deeper" in last else "surface"
-            return completion(
-                "\n".join(f"{i}. What is the {level} florbic gate {i} of {word} {len(last)}?" for i in (1, 2, 3))
-            )
-        replies = {"Reword a question": "How does a florbic gate work?", "search query": "florbic gate"}
-        replies |= {"kind of difference": "function", "Answer the": self.answer, "finished comparison": self.answer}
-        for cue, reply in (replies | {"one letter": "b"}).items():
-            if cue in system:
-                return completion(reply)
-        seed = seen.body["seed"]
-        return completion(self.vote or json.dumps({"label": seed % 2, "confidence": 1 + seed % 10}))
-
-    def choose(self, situation):
-        with self._lock:  # each decision is asked in two orders
-            turn, self._decisions = self._decisions // 2, self._decisions + 1
-        return self.plan[turn] if turn < len(self.plan) else "judge"
+        messages = [(message["role"], message["content"]) for message in seen.body["messages"]]
+        return completion(self.reply(messages, seen.body["seed"]))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared" / "data"
 NOTES = ROOT / "evals" / "data" / "notes"
 TELLAPART = str(Path(sys.executable).with_name("tellapart"))
