@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ..evals.results import load_results
-    from ..graphs.policies import Decision, Script
-    from ..graphs.result import Result
+    from ..evals.sweeps.results import load_results
+    from ..graphs.planning.policies import Decision, Script
+    from ..graphs.schema.result import Result
     from ..graphs.strategies import Strategy
     from ..tools.errors import InputError, SourceError, TellapartError
     from ..tools.literature.base import FullText, Paper, Query, Source
@@ -30,9 +30,9 @@ __all__ = [
 
 _HOMES = {
     ".api": ("Agent",),
-    "..evals.results": ("load_results",),
-    "..graphs.policies": ("Decision", "Script"),
-    "..graphs.result": ("Result",),
+    "..evals.sweeps.results": ("load_results",),
+    "..graphs.planning.policies": ("Decision", "Script"),
+    "..graphs.schema.result": ("Result",),
     "..graphs.strategies": ("Strategy",),
     "..tools.errors": ("InputError", "SourceError", "TellapartError"),
     "..tools.literature.base": ("FullText", "Paper", "Query", "Source"),

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from queue import SimpleQueue
 from typing import Any
 
-from ..graphs.events import Event
-from ..graphs.result import Result
-from ..graphs.runner import Runner
-from ..graphs.settings import Settings
+from ..graphs.schema.events import Event
+from ..graphs.schema.result import Result
+from ..graphs.runs.runner import Runner
+from ..graphs.schema.settings import Settings
 from ..tools.errors import InputError
-from .desk import Desk
+from .workspace import Workspace
 
 
 class Agent:
@@ -20,12 +20,12 @@ class Agent:
     """
 
     def __init__(self, **settings: Any) -> None:
-        self._desk = Desk(Settings.load(**settings))
-        if self._desk.settings.approve_queries:
+        self._workspace = Workspace(Settings.load(**settings))
+        if self._workspace.settings.approve_queries:
             raise InputError("approve_queries needs a person at the REPL or the command line. Switch it off here.")
 
     def judge(self, a: str, b: str) -> Result:
-        return _to_the_end(self._desk.start(a, b))
+        return _to_the_end(self._workspace.start(a, b))
 
     def stream(self, a: str, b: str) -> Iterator[Event]:
         """The run's events as they happen. The last has the kind "finished" and holds the `result`.
@@ -47,7 +47,7 @@ class Agent:
             except BaseException as error:
                 queue.put(error)
 
-        runner = self._desk.start(a, b, listen)
+        runner = self._workspace.start(a, b, listen)
         worker = threading.Thread(target=work, daemon=True)
         worker.start()
         try:
@@ -61,7 +61,7 @@ class Agent:
 
     def resume(self, run: str) -> Result:
         """Finish a run that was interrupted or failed."""
-        return self._desk.finished(run) or _to_the_end(self._desk.reopen(run))
+        return self._workspace.finished(run) or _to_the_end(self._workspace.reopen(run))
 
 
 class _Abandoned(Exception):

@@ -17,10 +17,10 @@ from .nodes.question import question
 from .nodes.recall import recall
 from .nodes.search import approve, query, search
 from .nodes.steering import due_steers
-from .run import Run
-from .state import State, Update
+from .context.run import RunContext
+from .schema.state import State, Update
 
-Node = Callable[[State, Run], Update]
+Node = Callable[[State, RunContext], Update]
 
 # Each node names its successor in `next`. Any node may also hand back to `decide`.
 SUCCESSORS: dict[Node, tuple[str, ...]] = {
@@ -41,7 +41,7 @@ SUCCESSORS: dict[Node, tuple[str, ...]] = {
 _USES_EVIDENCE = (recall, query, answer, judge, explain)
 
 
-def wire(graph: StateGraph, run_of: Callable[[Any, Any], Run], end: str = END) -> None:
+def wire(graph: StateGraph, run_of: Callable[[Any, Any], RunContext], end: str = END) -> None:
     for node, successors in SUCCESSORS.items():
         graph.add_node(node.__name__, _recorded(node, run_of))
         targets = (*successors, *(["decide"] if node is not decide else []))
@@ -50,7 +50,7 @@ def wire(graph: StateGraph, run_of: Callable[[Any, Any], Run], end: str = END) -
 
 @cache
 def compiled(checkpointer: Any = None) -> Any:
-    graph: Any = StateGraph(State, context_schema=Run)  # pyright: ignore[reportArgumentType]
+    graph: Any = StateGraph(State, context_schema=RunContext)  # pyright: ignore[reportArgumentType]
     wire(graph, lambda _, runtime: runtime.context)
     graph.add_edge(START, "decide")
     return graph.compile(checkpointer=checkpointer, name="tellapart")
@@ -60,7 +60,7 @@ def _next(state: Any) -> str:
     return state["next"]
 
 
-def _recorded(node: Node, run_of: Callable[[Any, Any], Run]) -> Any:
+def _recorded(node: Node, run_of: Callable[[Any, Any], RunContext]) -> Any:
     def step(state: Any, runtime: Runtime) -> Update:
         run = run_of(state, runtime)
         run.begin(state, state["step"] + 1)
@@ -68,7 +68,7 @@ def _recorded(node: Node, run_of: Callable[[Any, Any], Run]) -> Any:
         steers = [] if node is decide else due_steers(state, run)
         if steers and (node in _USES_EVIDENCE or any(steer["kind"] == "judge" for steer in steers)):
             return {"next": "decide", **run.end()}
-        with run.bench.guard(run.settings):  # here too, for a graph that is driven by someone else
+        with run.resources.guard(run.settings):  # here too, for a graph that is driven by someone else
             return node(state, run) | run.end()
 
     return step

@@ -5,9 +5,9 @@ from typing import Literal
 
 from ..tools.errors import InputError
 from ..tools.plugins import load_plugin
-from .policies import ModelPolicy, Policy, Script
-from .records import Role
-from .settings import Settings
+from .planning.policies import ModelPolicy, Policy, Script
+from .schema.records import Role
+from .schema.settings import Settings
 
 
 @dataclass(frozen=True)

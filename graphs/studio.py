@@ -6,14 +6,14 @@ from typing import Any
 from langgraph.graph import END, START, StateGraph
 from typing_extensions import TypedDict
 
-from .events import Started, describe
+from .schema.events import Started, describe
 from .graph import wire
-from .run import Run
-from .runner import finish
-from .settings import Settings
-from .starting import check_fit, prepare, with_texts
-from .state import State, Update, initial_state
-from .workbench import Workbench
+from .context.run import RunContext
+from .runs.runner import finish
+from .schema.settings import Settings
+from .runs.spec import check_fit, prepare, with_texts
+from .schema.state import State, Update, initial_state
+from .context.resources import Resources
 
 
 class Texts(TypedDict):
@@ -27,24 +27,24 @@ class StudioState(State):
 
 
 @cache
-def _machine() -> tuple[Settings, Workbench]:
+def _machine() -> tuple[Settings, Resources]:
     settings = Settings.load()
-    return settings, Workbench(settings.home)
+    return settings, Resources(settings.home)
 
 
-def _run_of(state: StudioState, _: Any = None) -> Run:
-    settings, bench = _machine()
-    return Run(Started(**state["started"]), settings, bench, bench.store)
+def _run_of(state: StudioState, _: Any = None) -> RunContext:
+    settings, resources = _machine()
+    return RunContext(Started(**state["started"]), settings, resources, resources.store)
 
 
 def _build(strategy: str) -> Any:
     def start(state: Texts) -> Update:
-        settings, bench = _machine()
-        started = with_texts(prepare(settings.but(strategy=strategy), bench), state["a"], state["b"])
-        run = Run(started, settings, bench, bench.store)
-        check_fit(started, run.settings, bench)
+        settings, resources = _machine()
+        started = with_texts(prepare(settings.replace(strategy=strategy), resources), state["a"], state["b"])
+        run = RunContext(started, settings, resources, resources.store)
+        check_fit(started, run.settings, resources)
         run.emit(started)
-        describe(bench.store, started, None)
+        describe(resources.store, started, None)
         return {**initial_state(started.a, started.b), "warnings": started.notes, "started": started.model_dump()}
 
     def report(state: StudioState) -> Update:

@@ -14,10 +14,10 @@ from support.fakes import FakeEmbedder, FakeEntailer, FakeModel, FakeReranker
 from support.servers import ArxivServer, ModelServer, ScholarServer, Server
 from tellapart.agent.cli import main
 from tellapart.agent.cli.options import errors
-from tellapart.agent.desk import Desk
-from tellapart.graphs import workbench
-from tellapart.graphs.settings import Settings
-from tellapart.tools.llm import pool
+from tellapart.agent.workspace import Workspace
+from tellapart.graphs.context import resources
+from tellapart.graphs.schema.settings import Settings
+from tellapart.tools.models import pool
 
 _QUICK = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("seeded", derandomize=True, max_examples=100, **_QUICK)
@@ -54,9 +54,9 @@ def home(tmp_path, monkeypatch, nowhere):
 def encoders(request, monkeypatch):
     """Only a test marked `slow` gets the real encoders."""
     if not request.node.get_closest_marker("slow"):
-        monkeypatch.setattr(workbench, "Embedder", FakeEmbedder)
-        monkeypatch.setattr(workbench, "Entailer", FakeEntailer)
-        monkeypatch.setattr(workbench, "Reranker", FakeReranker)
+        monkeypatch.setattr(resources, "Embedder", FakeEmbedder)
+        monkeypatch.setattr(resources, "Entailer", FakeEntailer)
+        monkeypatch.setattr(resources, "Reranker", FakeReranker)
 
 
 @pytest.fixture
@@ -85,14 +85,14 @@ def fake_model(home, monkeypatch):
     """The scripted model in this process, standing in for any GGUF file."""
     fake = FakeModel()
     Path(fake.name).write_text("not a real model")
-    monkeypatch.setattr(pool, "_load_local", lambda *_: fake)
+    monkeypatch.setattr(pool, "load_local", lambda *_: fake)
     return fake
 
 
 @pytest.fixture
-def desk(model, arxiv):
-    """Makes a desk whose model is the scripted one, unless another is named."""
-    return lambda **given: Desk(Settings.load(**{"model": model.name, **given}))
+def workspace(model, arxiv):
+    """Makes a workspace whose model is the scripted one, unless another is named."""
+    return lambda **given: Workspace(Settings.load(**{"model": model.name, **given}))
 
 
 @dataclass

@@ -19,8 +19,8 @@ import pytest
 from support.servers import Answer, Server
 from support import FLORBIC, KETTLE, TELLAPART, VALVE, program, spawn, wait_for
 from tellapart.agent import load_results
-from tellapart.tools.hub import models_folder
-from tellapart.tools.llm.files import model_file
+from tellapart.tools.models.hub import models_folder
+from tellapart.tools.models.weights import model_file
 
 
 @pytest.fixture(params=range(int(os.environ.get("ROUNDS", 1))))

@@ -11,21 +11,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.servers import PAPERS, ArxivServer
 from support import make_pdf
-from tellapart.graphs.aims import word_elements
-from tellapart.graphs.background import definition
-from tellapart.graphs.citations import verify
-from tellapart.graphs.differences import find_gaps
-from tellapart.graphs.elements import MAX_WORDS, split_elements
+from tellapart.tools.checker.terms import word_elements
+from tellapart.tools.checker.background import definition
+from tellapart.graphs.steps.citations import verify
+from tellapart.tools.checker.differences import find_gaps
+from tellapart.tools.checker.elements import MAX_WORDS, split_elements
 from tellapart.graphs.nodes.question import read_questions
-from tellapart.graphs.voting import read_vote
-from tellapart.tools.dates import read_date
+from tellapart.graphs.steps.voting import read_vote
+from tellapart.tools.formats.dates import read_date
 from tellapart.tools.errors import InputError, SourceError
 from tellapart.tools.literature.fulltext import from_html, from_pdf
 from tellapart.tools.literature.queries import arxiv_queries, outgoing
 from tellapart.tools.patents.drafts import part_of, split_claims
 from tellapart.tools.patents.exports import Export
 from tellapart.tools.patents.numbers import patent_id
-from tellapart.tools.tables import Table
+from tellapart.tools.formats.tables import Table
 from tellapart.tools.text import STOPWORDS, clean, sentences, words
 
 

@@ -17,9 +17,9 @@ from support import KETTLE, ROOT
 from tellapart.agent.cli import cli as root
 from tellapart.agent.repl.commands import COMMANDS
 from tellapart.agent.repl.prompt import CHOICES
-from tellapart.graphs.calibration import load_calibration
-from tellapart.graphs.experience import load_experience
-from tellapart.graphs.settings import Settings
+from tellapart.tools.checker.calibration import load_calibration
+from tellapart.graphs.schema.lessons import load_experience
+from tellapart.graphs.schema.settings import Settings
 from tellapart.graphs.strategies import STRATEGIES
 
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -9,6 +9,8 @@ from typing import Any
 
 Span = tuple[int, int]
 
+QUOTE_WORDS = 25  # the longest quote from a patent or a paper
+
 _UNSAFE = re.compile(
     "\x1b\\[[0-9;?]{0,30}[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]"
 )

@@ -18,5 +18,5 @@ jobs:
           path: |
             ~/.cache/huggingface
             ~/.cache/tellapart/models
-          key: models-${{ hashFiles('graphs/settings.py', 'tools/llm/convert.py') }}
+          key: models-${{ hashFiles('graphs/schema/settings.py', 'tools/models/llama/convert.py') }}
       - run: .ci/run

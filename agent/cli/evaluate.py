@@ -62,8 +62,8 @@ def sweep(
     PAIRS is a CSV, Parquet or JSON Lines file, `examples` for the bundled pairs, or a TOML file that describes the
     sweep. Give a setting several values with commas: --strategy baseline,science --k 1,3,6. `--strategy all` runs all.
     """
-    from ...evals.plan import make_plan
-    from ...evals.report import make_report
+    from ...evals.sweeps.plan import make_plan
+    from ...evals.reports.report import make_report
 
     o.errors()
     plan = make_plan(pairs, settings | more)
@@ -90,12 +90,12 @@ def report(
     folders: tuple[Path, ...], html: Path | None, folder: Path | None, latex: bool, against: str | None, as_json: bool
 ) -> None:
     """Report on one sweep, or on several side by side. No model is called."""
-    from ...evals import report as reports
-    from ...tools.files import write_text
+    from ...evals.reports import report as reports
+    from ...tools.formats.files import write_text
 
     made = reports.make_report(folders, against)
     if html:
-        from ...evals.report_page import report_page
+        from ...evals.reports.page import report_page
         from ..trace.page import trace_page
 
         write_text(html, report_page(made, trace_page))
@@ -135,7 +135,7 @@ def study(
     Give --model several values, smallest first, for the studies that compare sizes.
     """
     from ...evals import studies
-    from ...evals.report import records
+    from ...evals.reports.report import records
 
     o.errors()
     if name is None:
@@ -168,7 +168,7 @@ def _required(out: Path | None) -> Path:
 
 
 def _run(plan: Any, out: Path, workers: int, scheduler: str | None) -> int:
-    from ...evals.sweep import run_sweep
+    from ...evals.sweeps.run import run_sweep
 
     try:
         with o.progress("Pairs") as update:
@@ -180,7 +180,7 @@ def _run(plan: Any, out: Path, workers: int, scheduler: str | None) -> int:
 
 
 def _show_estimate(plan: Any, workers: int, as_json: bool, found: Any = None) -> int:
-    from ...evals.estimate import estimate
+    from ...evals.sweeps.estimate import estimate
 
     found = found or estimate(plan.load(), plan.cells, workers)
     if as_json:
@@ -197,8 +197,8 @@ def _show_estimate(plan: Any, workers: int, as_json: bool, found: Any = None) ->
 
 
 def _show_report(made: Any, as_json: bool, names: Sequence[str]) -> None:
-    from ...evals.report import TITLES
-    from ..console import labelled, text
+    from ...evals.reports.report import TITLES
+    from ..terminal.console import labelled, text
 
     if as_json:
         return o.print_json(made.as_json())

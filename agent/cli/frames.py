@@ -7,8 +7,8 @@ from . import options as o
 
 def show_frame(frame: Any, title: str = "") -> None:
     """A table too wide for the terminal is shown in parts, each with the first column."""
-    from ...evals.report import readable
-    from ..console import console, table, text
+    from ...evals.reports.report import readable
+    from ..terminal.console import console, table, text
 
     shown = readable(frame)
     widths = {name: min(max(*map(len, name.split()), *map(len, shown[name])), 44) + 2 for name in shown.columns}

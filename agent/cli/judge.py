@@ -10,8 +10,8 @@ from ...tools.errors import InputError
 from . import options as o
 
 if TYPE_CHECKING:
-    from ...graphs.result import Result
-    from ...graphs.runner import Runner
+    from ...graphs.schema.result import Result
+    from ...graphs.runs.runner import Runner
 
 
 @click.command()
@@ -44,10 +44,10 @@ def judge(
         return _judge_many(pairs, out, part, as_json, settings)
     if out:
         raise InputError("--out goes with --pairs. For one pair, use --json, or `tellapart trace last --memo FILE`.")
-    from ...graphs.starting import checked_text
-    from .. import examples
-    from ..display import Narrator
-    from ..inputs import resolve
+    from ...graphs.runs.spec import checked_text
+    from ..workflows import examples
+    from ..terminal.narration import Narrator
+    from ..workflows.inputs import resolve
 
     loaded = o.load_settings(settings)
     if example:
@@ -62,7 +62,7 @@ def judge(
                 o.say(f"{side} is {item.origin}.")
         if any(item.confidential for item in given):
             settings = keep_private(settings)
-    return drive(o.open_desk(settings).start(a, b, Narrator(o.errors())), as_json)
+    return drive(o.open_workspace(settings).start(a, b, Narrator(o.errors())), as_json)
 
 
 @click.command()
@@ -70,13 +70,13 @@ def judge(
 @o.json_option
 def resume(run: str, as_json: bool) -> int:
     """Finish a run that was interrupted or failed."""
-    from ..display import Narrator
+    from ..terminal.narration import Narrator
 
-    desk = o.open_desk({})
-    if result := desk.finished(run):
+    workspace = o.open_workspace({})
+    if result := workspace.finished(run):
         o.say("That run has finished already.")
         return print_result(result, as_json)
-    return drive(desk.reopen(run, Narrator(o.errors())), as_json)
+    return drive(workspace.reopen(run, Narrator(o.errors())), as_json)
 
 
 @click.command()
@@ -89,12 +89,12 @@ def resume(run: str, as_json: bool) -> int:
 @o.settings_options(*o.RETRIEVAL)
 def search(query: str, top: int, passages: bool, as_json: bool, settings: dict[str, Any]) -> int:
     """Show what the agent's retrieval finds for a query, and why."""
-    from ...graphs.workbench import Workbench
-    from ..console import labelled, text
-    from ..finding import find
+    from ...graphs.context.resources import Resources
+    from ..terminal.console import labelled, text
+    from ..workflows.search import find
 
     loaded = o.load_settings(settings)
-    found = find(loaded, Workbench(loaded.home), query, top, passages=passages)
+    found = find(loaded, Resources(loaded.home), query, top, passages=passages)
     for sent in found.sent:
         o.say(f"sent: {sent}")
     for warning in found.warnings:
@@ -122,7 +122,7 @@ def keep_private(settings: dict[str, Any]) -> dict[str, Any]:
 
 def drive(runner: "Runner", as_json: bool) -> int:
     """Run to the end, asking about each query that needs approval."""
-    from ..inputs import approved
+    from ..workflows.inputs import approved
 
     try:
         result = runner.advance()
@@ -141,7 +141,7 @@ def drive(runner: "Runner", as_json: bool) -> int:
 
 
 def print_result(result: "Result", as_json: bool) -> int:
-    from ..display import show_result
+    from ..terminal.narration import show_result
 
     if as_json:
         o.print_json(result.model_dump())
@@ -156,22 +156,22 @@ def print_result(result: "Result", as_json: bool) -> int:
 def _judge_many(path: Path, out: Path | None, part: Any, as_json: bool, settings: dict[str, Any]) -> int:
     from itertools import zip_longest
 
-    from ...tools.sheets import check_sheet_path, write_sheet
-    from ..batch import judge_rows, read_rows, sheet_row
-    from ..console import clip, labelled
-    from ..display import headline
+    from ...tools.formats.spreadsheets import check_sheet_path, write_sheet
+    from ..workflows.batch import judge_rows, read_rows, sheet_row
+    from ..terminal.console import clip, labelled
+    from ..terminal.narration import headline
 
     rows, problems = read_rows(path)
     if out:
         check_sheet_path(out, path)
-    desk, results = o.open_desk(settings), []
-    for note in [*problems, *desk.template.notes]:
+    workspace, results = o.open_workspace(settings), []
+    for note in [*problems, *workspace.template.notes]:
         o.say(note, "yellow")
     id_width = min(max(len(row.id) for row in rows[:500]), 24)
     try:
         with o.progress("Judging") as update:
             update(0, len(rows))
-            for row, result in zip(rows, judge_rows(desk, rows, part), strict=True):
+            for row, result in zip(rows, judge_rows(workspace, rows, part), strict=True):
                 results.append(result)
                 if as_json:
                     o.print_json({"id": row.id, **result.model_dump()})

@@ -21,11 +21,11 @@ def calibrate(files: tuple[str, ...], sample: int, out: Path | None, as_json: bo
 
     With no PAIRS, on the bundled ones.
     """
-    from ...evals import calibrate as fitting
-    from ...evals.pairs import load_pairs, pairs_path
-    from ...evals.report import records
-    from ...graphs.calibration import calibration_path
-    from ...tools.files import write_text
+    from ...evals.learning import calibration as fitting
+    from ...evals.datasets.pairs import load_pairs, pairs_path
+    from ...evals.reports.report import records
+    from ...tools.checker.calibration import calibration_path
+    from ...tools.formats.files import write_text
 
     loaded, paths = o.load_settings(settings), [pairs_path(name) for name in files or ["examples"]]
     model = loaded.judge_model or loaded.model
@@ -63,9 +63,9 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
     """
     import pandas as pd
 
-    from ...evals.lessons import learn_lessons
-    from ...graphs.experience import experience_path, load_experience
-    from ...tools.files import write_text
+    from ...evals.learning.actions import learn_lessons
+    from ...graphs.schema.lessons import experience_path, load_experience
+    from ...tools.formats.files import write_text
 
     home = o.load_settings({}).home
     experience, learned = load_experience(home), learn_lessons(folders, price)
@@ -96,21 +96,21 @@ def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], *
 
     PATENTS is a table with the columns patent_abstract and paper_id, and one --corpus holds the papers.
     """
-    from ...evals.matches import load_matches
-    from ...evals.query_tuning import PROMPT, QueryTuner
-    from ...evals.report import records
-    from ...graphs.workbench import Workbench
-    from ...tools.files import write_text
+    from ...evals.datasets.paper_matches import load_matches
+    from ...evals.learning.queries import PROMPT, QueryTuner
+    from ...evals.reports.report import records
+    from ...graphs.context.resources import Resources
+    from ...tools.formats.files import write_text
 
     loaded = o.load_settings(settings)
     if len(loaded.corpus) != 1:
         raise InputError("Name the papers with one --corpus.")
     if out.is_file():
         raise InputError(f"{out} is a file. Give --out a folder.")
-    bench = Workbench(loaded.home)
-    matches = load_matches(patents, bench.corpus(loaded, loaded.corpus[0]))
+    resources = Resources(loaded.home)
+    matches = load_matches(patents, resources.corpus(loaded, loaded.corpus[0]))
     with o.progress("Queries") as update:
-        tuned = QueryTuner(loaded, bench, update).tune(matches, **sizes)
+        tuned = QueryTuner(loaded, resources, update).tune(matches, **sizes)
     if tuned.prompt:
         write_text(out / f"{PROMPT}.txt", tuned.prompt)
     if as_json:
@@ -131,11 +131,11 @@ def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], *
 @o.json_option
 def memory(clear: bool, as_json: bool) -> None:
     """List the queries and verified answers that runs have left for later ones."""
-    from ...graphs.workbench import Workbench
+    from ...graphs.context.resources import Resources
     from ...tools.text import counted
-    from ..console import table, text
+    from ..terminal.console import table, text
 
-    notebook = Workbench(o.load_settings({}).home).notebook
+    notebook = Resources(o.load_settings({}).home).memory
     notes = [
         {name: note[name] for name in ("run", "question", "query")}
         | {"answer": note["answer"] and note["answer"]["text"]}

@@ -15,7 +15,7 @@ from ...tools.errors import InputError
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from ..desk import Desk
+    from ..workspace import Workspace
 
 FILE = click.Path(path_type=Path, readable=False)  # we check files ourselves, with a remedy
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -104,20 +104,20 @@ def assignments(items: Any) -> dict[str, str]:
 @functools.cache
 def errors() -> "Console":
     """The console for progress, on which the library's notes appear too."""
-    from ..console import ProgressLog, console
+    from ..terminal.console import ProgressLog, console
 
     ProgressLog(out := console(stderr=True)).install(logging.INFO)
     return out
 
 
 def say(message: str, style: str = "dim") -> None:
-    from ..console import text
+    from ..terminal.console import text
 
     errors().print(text((message, style)), soft_wrap=True)
 
 
 def show(*things: Any) -> None:
-    from ..console import console
+    from ..terminal.console import console
 
     for thing in things:
         console().print(thing)
@@ -128,22 +128,22 @@ def print_json(value: Any) -> None:
 
 
 def load_settings(given: dict[str, Any]) -> Any:
-    from ...graphs.settings import Settings
+    from ...graphs.schema.settings import Settings
 
     errors()
     return Settings.load(**given)
 
 
-def open_desk(given: dict[str, Any], sweep: Path | None = None) -> "Desk":
+def open_workspace(given: dict[str, Any], sweep: Path | None = None) -> "Workspace":
     """With `sweep`, runs are read from that sweep's folder."""
-    from ...tools.store import RunStore
+    from ...tools.storage.runs import RunStore
 
     settings = load_settings(given)
-    from ..desk import Desk
+    from ..workspace import Workspace
 
     if sweep and not (sweep / "runs.sqlite").is_file():
         raise InputError(f"{sweep} holds no sweep. Name the folder that was given to `sweep --out`.")
-    return Desk(settings, store=RunStore(sweep / "runs.sqlite") if sweep else None)
+    return Workspace(settings, store=RunStore(sweep / "runs.sqlite") if sweep else None)
 
 
 @contextmanager

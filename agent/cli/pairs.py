@@ -27,7 +27,7 @@ def build(
     out: Path, since: str, until: str, cpc: str, scheduler: str | None, as_json: bool, settings: dict[str, Any]
 ) -> None:
     """Pair each imported patent with its nearest non-identical neighbour, as the paper does. It resumes."""
-    from ...evals.dataset import PAPER_CLASSES, Selection, build_pairs
+    from ...evals.datasets.build import PAPER_CLASSES, Selection, build_pairs
 
     if out.suffix != ".parquet":
         raise InputError(f"Cannot write pairs to {out}. Give a file name that ends in .parquet.")
@@ -61,9 +61,9 @@ def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict
     """
     import json
 
-    from ...evals.making import make_pairs
-    from ...evals.pairs import load_pairs
-    from ...tools.files import write_text
+    from ...evals.datasets.variants import make_pairs
+    from ...evals.datasets.pairs import load_pairs
+    from ...tools.formats.files import write_text
     from ...tools.patents.store import PatentStore
 
     if source and source.resolve() == out.resolve():
@@ -88,21 +88,21 @@ def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict
 
 def embedded(settings: dict[str, Any], selection: Any, scheduler: str | None) -> tuple[Any, Any, int]:
     """The store and the embedder, once the selected patents have vectors, and how many were new."""
-    from ...evals.dataset import embed
-    from ...graphs.workbench import Workbench
+    from ...evals.datasets.build import embed
+    from ...graphs.context.resources import Resources
     from ...tools.patents.store import PatentStore
 
     loaded = o.load_settings(settings)
-    bench, store = Workbench(loaded.home), PatentStore(loaded.home)
+    resources, store = Resources(loaded.home), PatentStore(loaded.home)
     if scheduler:
-        bench.exempt.append(scheduler if "://" in scheduler else f"tcp://{scheduler}")
-    with bench.guard(loaded), o.progress("Patents") as update:
-        embedder = bench.embedder(loaded)
+        resources.exempt.append(scheduler if "://" in scheduler else f"tcp://{scheduler}")
+    with resources.guard(loaded), o.progress("Patents") as update:
+        embedder = resources.embedder(loaded)
         return store, embedder, embed(store, embedder, selection, scheduler, update)
 
 
 def _day(spelled: str, of_year: str) -> str:
-    from ...tools.dates import read_date
+    from ...tools.formats.dates import read_date
 
     day = read_date(f"{spelled}-{of_year}" if len(spelled) == 4 else spelled)
     if spelled and not day:
@@ -113,7 +113,7 @@ def _day(spelled: str, of_year: str) -> str:
 def _show_statistics(path: Path, as_json: bool) -> None:
     import pandas as pd
 
-    from ...evals.dataset import pair_statistics
+    from ...evals.datasets.build import pair_statistics
 
     found = pair_statistics(path)
     if as_json:

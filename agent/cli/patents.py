@@ -49,7 +49,7 @@ def show(number: str, as_json: bool) -> None:
     """Show an imported patent."""
     from ...tools.patents.numbers import patent_id
     from ...tools.patents.store import PatentStore
-    from ..console import clip, labelled, text
+    from ..terminal.console import clip, labelled, text
 
     if not (name := patent_id(number)):
         raise InputError(f"{number!r} is not a patent number. Write it like US 9,833,479 B2.")
@@ -72,19 +72,19 @@ def show(number: str, as_json: bool) -> None:
 @o.settings_options("embedder", "threads", "offline")
 def similar(query: str, top: int, as_json: bool, settings: dict[str, Any]) -> None:
     """Find the imported patents nearest to a patent, a draft or a text. Probable families are grouped."""
-    from ...graphs.starting import checked_text
-    from ...graphs.workbench import Workbench
+    from ...graphs.runs.spec import checked_text
+    from ...graphs.context.resources import Resources
     from ...tools.patents.similar import similar as nearest
     from ...tools.patents.store import PatentStore
-    from ..console import table, text
-    from ..inputs import resolve
+    from ..terminal.console import table, text
+    from ..workflows.inputs import resolve
 
     loaded = o.load_settings(settings)
-    given, bench = resolve(query, loaded.home), Workbench(loaded.home)
+    given, resources = resolve(query, loaded.home), Resources(loaded.home)
     if given.origin:
         o.say(f"Using {given.origin}.")
-    with bench.guard(loaded):
-        store, embedder = PatentStore(loaded.home), bench.embedder(loaded)
+    with resources.guard(loaded):
+        store, embedder = PatentStore(loaded.home), resources.embedder(loaded)
         found = nearest(store, embedder, checked_text(given.text, "The text"), top, given.patent)
     if as_json:
         records = [
@@ -111,7 +111,7 @@ def similar(query: str, top: int, as_json: bool, settings: dict[str, Any]) -> No
 @o.settings_options("embedder", "threads", "offline")
 def embed(scheduler: str | None, settings: dict[str, Any]) -> None:
     """Embed every imported abstract, so that `similar` is exact and quick. It resumes."""
-    from ...evals.dataset import Selection
+    from ...evals.datasets.build import Selection
     from .pairs import embedded
 
     _, _, new = embedded(settings, Selection(), scheduler)
@@ -145,26 +145,26 @@ def screen(
     """
     from collections import Counter
 
-    from ...graphs.starting import checked_text
-    from ...tools.sheets import check_sheet_path, write_sheet
-    from .. import screening
-    from ..console import text
-    from ..inputs import resolve
+    from ...graphs.runs.spec import checked_text
+    from ...tools.formats.spreadsheets import check_sheet_path, write_sheet
+    from ..workflows import screening
+    from ..terminal.console import text
+    from ..workflows.inputs import resolve
     from ..trace.memo import NOTICE
 
     if out:
         check_sheet_path(out, export)
-    desk = o.open_desk(keep_private(settings))
-    given = resolve(draft, desk.settings.home, part, claim)
+    workspace = o.open_workspace(keep_private(settings))
+    given = resolve(draft, workspace.settings.home, part, claim)
     wording = checked_text(given.text, "The draft")
-    entries = screening.read_entries(export, columns, desk, part)
-    about = [f"The draft is {given.origin or 'the text given'}.", *desk.template.notes]
+    entries = screening.read_entries(export, columns, workspace, part)
+    about = [f"The draft is {given.origin or 'the text given'}.", *workspace.template.notes]
     for note in about:
         o.say(note)
     try:
         with o.progress("Screening") as update:
-            chosen = screening.shortlist(wording, entries, desk, size, update)
-            screening.judge_shortlist(wording, chosen, desk, update)
+            chosen = screening.shortlist(wording, entries, workspace, size, update)
+            screening.judge_shortlist(wording, chosen, workspace, update)
     except KeyboardInterrupt:
         o.say("Stopped. The same command goes on from here.", "yellow")
         return 130
@@ -187,7 +187,7 @@ def screen(
 
 
 def _ranking(rows: list[dict[str, Any]]) -> Any:
-    from ..console import clip, table, text
+    from ..terminal.console import clip, table, text
 
     listing = table("rank", "patent", "covers", "verdict", "run", "title")
     for row in rows:

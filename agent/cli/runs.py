@@ -19,8 +19,8 @@ sweep_option = click.option("--sweep", type=o.FILE, metavar="DIR", help="Look am
 @o.json_option
 def runs(words: tuple[str, ...], status: str | None, limit: int, as_json: bool) -> None:
     """List past runs, newest first. WORDS must all occur in a run's texts, questions, strategy, model or verdict."""
-    from ...tools.store import RunStore
-    from ..trace.listing import runs_table
+    from ...tools.storage.runs import RunStore
+    from ..terminal.tables import runs_table
 
     found = RunStore(o.load_settings({}).home / "runs.sqlite").find(words, status, limit)
     if as_json:
@@ -51,16 +51,16 @@ def trace(
     as_json: bool,
 ) -> None:
     """Show a run: an id, a prefix of one, or `last`. With two runs, show where they parted."""
-    from ...tools.files import write_text
+    from ...tools.formats.files import write_text
     from ..trace import export, terminal
     from ..trace.memo import write_memo
     from ..trace.page import trace_page
 
     if other and (html or memo or mermaid or influence):
         raise InputError("Two runs can be compared in the terminal or with --json. Give one run for the other forms.")
-    desk = o.open_desk({}, sweep)
-    events = desk.events(run)
-    shifts = desk.influence(run) if influence else None
+    workspace = o.open_workspace({}, sweep)
+    events = workspace.events(run)
+    shifts = workspace.influence(run) if influence else None
     if html:
         write_text(html, trace_page(events, shifts))
     if memo:
@@ -68,8 +68,8 @@ def trace(
     for path in filter(None, (html, memo)):
         o.say(f"Wrote {path}.")
     if other:
-        parting = export.parting(events, desk.events(other))
-        o.print_json(vars(parting)) if as_json else o.show(terminal.show_parting(parting, events, desk.events(other)))
+        parting = export.parting(events, workspace.events(other))
+        o.print_json(vars(parting)) if as_json else o.show(terminal.show_parting(parting, events, workspace.events(other)))
     elif as_json:
         o.print_json(export.as_json(events, shifts))
     elif mermaid:
@@ -96,15 +96,15 @@ def replay(
     settings: dict[str, Any],
 ) -> int:
     """Run a past run again from the cache, or fork it with a change. Only what the change touches is paid for."""
-    from ...graphs.settings import MACHINE_SETTINGS
-    from ..display import Narrator
+    from ...graphs.schema.settings import MACHINE_SETTINGS
+    from ..terminal.narration import Narrator
 
     local = {name: value for name, value in settings.items() if name in MACHINE_SETTINGS or name == "offline"}
     changes = {name: value for name, value in settings.items() if name not in local}
     left_out = [name.strip() for item in without for name in item.split(",")]
-    desk = o.open_desk(local, sweep)
-    before = desk.finished(run)
-    runner = desk.replay(run, left_out, o.assignments(answers), changes, listener=Narrator(o.errors()))
+    workspace = o.open_workspace(local, sweep)
+    before = workspace.finished(run)
+    runner = workspace.replay(run, left_out, o.assignments(answers), changes, listener=Narrator(o.errors()))
     status = drive(runner, as_json)
     if before:
         o.say(f"The original, {before.run}, said {before.verdict} with p_same {before.p_same:.2f}.")
@@ -118,15 +118,15 @@ def forget(run: str) -> None:
 
     For RUN, `searches`, `calibration`, `pairs`, `queries` and `studies` remove what those commands have cached.
     """
-    from ...graphs.events import Started, of_kind
+    from ...graphs.schema.events import Started, of_kind
 
-    desk = o.open_desk({})
+    workspace = o.open_workspace({})
     if run in ("searches", "calibration", "pairs", "queries", "studies"):
-        desk.bench.cache.forget(run)
+        workspace.resources.cache.forget(run)
         return click.echo(f"Forgot the {run}.")
-    (started,) = of_kind(desk.events(run), Started)
-    click.echo(f"Forgot {', '.join(desk.forget(run))}.")
-    if others := {found["run"] for text in (started.a, started.b) for found in desk.store.find([text], limit=50)}:
+    (started,) = of_kind(workspace.events(run), Started)
+    click.echo(f"Forgot {', '.join(workspace.forget(run))}.")
+    if others := {found["run"] for text in (started.a, started.b) for found in workspace.store.find([text], limit=50)}:
         o.say(f"These runs hold one of the same texts, and were kept: {', '.join(sorted(others))}.", "yellow")
     return None
 
@@ -145,13 +145,13 @@ def bundle() -> None:
 @click.option("--sweep", type=o.FILE, metavar="DIR", help="Take this sweep's runs: all, unless some are named.")
 def export_runs(names: tuple[str, ...], out: Path, full_text: bool, sweep: Path | None) -> None:
     """Write runs, with all that they fetched and computed. A bundle holds the patents' texts."""
-    from ...graphs.bundles import export_bundle
+    from ...graphs.runs.bundles import export_bundle
     from ...tools.text import counted
 
-    desk = o.open_desk({}, sweep)
-    every = [found["run"] for found in desk.store.find(limit=-1)] if sweep and not names else None
-    ids = every or [desk.store.resolve(name) for name in names or ["last"]]
-    count = export_bundle(out, ids, desk.store, desk.bench.cache, full_text=full_text)
+    workspace = o.open_workspace({}, sweep)
+    every = [found["run"] for found in workspace.store.find(limit=-1)] if sweep and not names else None
+    ids = every or [workspace.store.resolve(name) for name in names or ["last"]]
+    count = export_bundle(out, ids, workspace.store, workspace.resources.cache, full_text=full_text)
     click.echo(f"Wrote {counted(count, 'run')} to {out}.")
 
 
@@ -162,11 +162,11 @@ def import_runs(path: Path) -> None:
 
     Import only bundles that you trust: their replies are reused.
     """
-    from ...graphs.bundles import import_bundle
+    from ...graphs.runs.bundles import import_bundle
     from ...tools.text import counted
 
-    desk = o.open_desk({})
-    ids = import_bundle(path, desk.store, desk.bench.cache)
+    workspace = o.open_workspace({})
+    ids = import_bundle(path, workspace.store, workspace.resources.cache)
     click.echo(f"Imported {counted(len(ids), 'run')}: {', '.join(ids[:5])}{' ...' * (len(ids) > 5)}")
 
 

@@ -17,16 +17,16 @@ def models() -> None:
 @o.settings_options("model", "planner", "questioner", "answerer", "judge-model", "embedder", "offline", "set")
 def pull(names: tuple[str, ...], settings: dict[str, Any]) -> None:
     """Download language models, and the encoders, so that --offline works. With no NAMES, those of the settings."""
-    from ...graphs.workbench import ROLES, Workbench
+    from ...graphs.context.resources import ROLES, Resources
     from ...tools.errors import ModelUnavailable
-    from ...tools.llm.files import model_file
-    from ...tools.llm.names import server_name
+    from ...tools.models.weights import model_file
+    from ...tools.models.names import server_name
 
     loaded = o.load_settings(settings)
-    bench = Workbench(loaded.home)
+    resources = Resources(loaded.home)
     wanted = [name for name in dict.fromkeys(names or map(loaded.model_for, ROLES)) if not server_name(name)]
-    with bench.guard(loaded):
-        for encoder in (bench.embedder(loaded), bench.entailer(loaded), bench.reranker(loaded)):
+    with resources.guard(loaded):
+        for encoder in (resources.embedder(loaded), resources.entailer(loaded), resources.reranker(loaded)):
             encoder.pull()
             click.echo(f"{encoder.repo} is ready.")
         for name in wanted:
@@ -47,8 +47,8 @@ def pull(names: tuple[str, ...], settings: dict[str, Any]) -> None:
 @o.settings_options("model", "planner", "questioner", "answerer", "judge-model", *o.RETRIEVAL)
 def doctor(list_settings: bool, online: bool, as_json: bool, settings: dict[str, Any]) -> int:
     """Check the installation, and say how to mend what is wrong. Downloads nothing."""
-    from ..console import table, text
-    from ..doctor import examine
+    from ..terminal.console import table, text
+    from ..workflows.doctor import examine
 
     loaded = o.load_settings(settings)
     if list_settings:

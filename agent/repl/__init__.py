@@ -7,9 +7,9 @@ from typing import Any
 
 from rich.text import Text
 
-from ...graphs.settings import Settings
+from ...graphs.schema.settings import Settings
 from ...tools.errors import TellapartError
-from ..console import ProgressLog, console, text
+from ..terminal.console import ProgressLog, console, text
 from .commands import dispatch, names
 from .prompt import Reader
 from .session import Session

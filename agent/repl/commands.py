@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ...tools.errors import InputError
-from ...tools.files import write_text
+from ...tools.formats.files import write_text
 from ...tools.text import clean, counted, words
-from .. import examples
-from ..console import clip, labelled, table, text
-from ..inputs import Given, resolve
+from ..workflows import examples
+from ..terminal.console import clip, labelled, table, text
+from ..workflows.inputs import Given, resolve
 from .session import Session
 
 Handler = Callable[[Session, str], None]
@@ -74,9 +74,9 @@ def _plain_words(session: Session, line: str) -> None:
         return _set_text(session, unset[0], line)
     if session.runner or not session.results:
         raise InputError("There is no verdict to ask about yet. /run gets one, and /ask adds a question to a run.")
-    from ..display import citation_line
+    from ..terminal.narration import citation_line
 
-    found = session.desk.follow_up(session.last.run, line)
+    found = session.workspace.follow_up(session.last.run, line)
     session.out.print(text(found.answer))
     if not found.citations:
         session.note("Nothing in the run backs that answer. The closest evidence:", "yellow")
@@ -152,19 +152,19 @@ def _step(session: Session, _: str) -> None:
 @command("Running", "/resume [RUN]")
 def _resume(session: Session, name: str) -> None:
     """Pick up a paused run, or open a finished one"""
-    desk = session.desk
+    workspace = session.workspace
     if not name:
-        if not (paused := desk.store.find(status="paused", limit=1)):
+        if not (paused := workspace.store.find(status="paused", limit=1)):
             raise InputError("No run is paused. /runs lists them all.")
         name = paused[0]["run"]
-    runner = desk.reopen(name, session.narrator)
+    runner = workspace.reopen(name, session.narrator)
     started, session.runner = runner.run.started, None
     if started.settings["offline"] and not session.settings.offline:
         session.change(offline=True, chroma_url=None, langsmith=False)
         session.note("That run was offline, so the REPL is now too.", "yellow")
     private = not started.settings["source"]
     session.set_texts({"a": Given(started.a, confidential=private), "b": Given(started.b, confidential=private)})
-    result = desk.finished(started.run)
+    result = workspace.finished(started.run)
     session.runner, session.results = (None, [result]) if result else (runner, [])
     _trace(session, "")
 
@@ -184,7 +184,7 @@ def _steer(session: Session, kind: str, target: str = "", content: str = "") -> 
         runner.steer(kind, target, content)
         session.note("Noted. /run or /step goes on.")
         return
-    replay = partial(session.desk.replay, session.last.run, listener=session.narrator)
+    replay = partial(session.workspace.replay, session.last.run, listener=session.narrator)
     if kind == "ask":
         session.drive(replay(question=content))
     elif kind == "correct":
@@ -250,7 +250,7 @@ _shortcut("offline", "on|off", "Let nothing leave this machine")
 
 
 def _current(session: Session) -> list[Any]:
-    return session.desk.events(session.runner.run.id if session.runner else session.last.run)
+    return session.workspace.events(session.runner.run.id if session.runner else session.last.run)
 
 
 @command("Looking back", "/trace [FILE]")
@@ -279,7 +279,7 @@ def _influence(session: Session, _: str) -> None:
     """How far each piece of evidence moved the verdict"""
     from ..trace.terminal import show_influence
 
-    session.out.print(show_influence(session.desk.influence(session.last.run), session.desk.events(session.last.run)))
+    session.out.print(show_influence(session.workspace.influence(session.last.run), session.workspace.events(session.last.run)))
 
 
 @command("Looking back", "/compare [RUN]")
@@ -290,16 +290,16 @@ def _compare(session: Session, name: str) -> None:
 
     if not name and len(session.results) < 2:
         raise InputError("There is only one run on these texts. Change /strategy, /model or /source, and /run again.")
-    first, second = session.desk.events(name or session.results[-2].run), session.desk.events(session.last.run)
+    first, second = session.workspace.events(name or session.results[-2].run), session.workspace.events(session.last.run)
     session.out.print(show_parting(parting(first, second), first, second))
 
 
 @command("Looking back", "/runs [WORDS]")
 def _runs(session: Session, terms: str) -> None:
     """List or search past runs"""
-    from ..trace.listing import runs_table
+    from ..terminal.tables import runs_table
 
-    session.out.print(runs_table(session.desk.store.find(terms.split(), limit=10)))
+    session.out.print(runs_table(session.workspace.store.find(terms.split(), limit=10)))
 
 
 @command("Other", "/help")

@@ -13,7 +13,7 @@ from prompt_toolkit.history import FileHistory
 from prompt_toolkit.styles import Style
 from rich.console import Console
 
-from ..console import clip, text
+from ..terminal.console import clip, text
 
 _STRATEGIES = "agent agent-pure research checker baseline questions self-talk science placebo cot cot-few-shot"
 CHOICES = {

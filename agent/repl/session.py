@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 
-from ...graphs.settings import Settings
+from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError, TellapartError
-from ...tools.store import RunStore
-from ..console import text
-from ..inputs import Given, approved
+from ...tools.storage.runs import RunStore
+from ..terminal.console import text
+from ..workflows.inputs import Given, approved
 from .prompt import Reader
 
 if TYPE_CHECKING:
-    from ...graphs.result import Result
-    from ...graphs.runner import Runner
-    from ..desk import Desk
+    from ...graphs.schema.result import Result
+    from ...graphs.runs.runner import Runner
+    from ..workspace import Workspace
 
 
 class Session:
@@ -28,7 +28,7 @@ class Session:
         self.runner: Runner | None = None  # the paused run
         self.results: list[Result] = []  # on the present texts
         self.failed = False
-        self._desk: Desk | None = None
+        self._workspace: Workspace | None = None
         self._warming: threading.Thread | None = None
         self._narrator: Any = None
 
@@ -55,7 +55,7 @@ class Session:
 
         def work() -> None:
             with suppress(TellapartError):
-                self._made_desk().but(offline=True, chroma_url=None, langsmith=False).warm_up()
+                self._made_workspace().replace(offline=True, chroma_url=None, langsmith=False).warm_up()
 
         if self._warming is None:
             self._warming = threading.Thread(target=work, name="warm-up", daemon=True)
@@ -66,31 +66,31 @@ class Session:
         return bool(self._warming and self._warming.is_alive())
 
     @property
-    def desk(self) -> "Desk":
+    def workspace(self) -> "Workspace":
         if self._warming and self.is_warming_up:
             with self.out.status("Loading the models ..."):
                 self._warming.join()
-        return self._made_desk()
+        return self._made_workspace()
 
     @property
     def narrator(self) -> Any:
-        from ..display import Narrator
+        from ..terminal.narration import Narrator
 
         self._narrator = self._narrator or Narrator(self.out)
         return self._narrator
 
     def change(self, **changes: Any) -> None:
         """Names are checked now, so that a slip shows at once. A paused run keeps the settings that it began with."""
-        from ...graphs.starting import check_names
+        from ...graphs.runs.spec import check_names
 
         if "home" in changes:
             raise InputError("The home cannot change here. Leave, and set TELLAPART_HOME.")
-        desk = self.desk.but(**changes)
-        check_names(desk.settings, desk.bench)
-        if self.settings.offline and not desk.settings.offline and self.texts:
+        workspace = self.workspace.replace(**changes)
+        check_names(workspace.settings, workspace.resources)
+        if self.settings.offline and not workspace.settings.offline and self.texts:
             self.set_texts({})
             self.note("A and B were cleared, so that nothing from offline work is searched for.", "yellow")
-        self.settings, self._desk = desk.settings, desk
+        self.settings, self._workspace = workspace.settings, workspace
         self.source_named |= "source" in changes
 
     def set_texts(self, texts: dict[str, Given], *, is_example: bool = False) -> None:
@@ -99,7 +99,7 @@ class Session:
         self.texts, self.is_example, self.runner, self.results = texts, is_example, None, []
 
     def start(self) -> "Runner":
-        from .. import examples
+        from ..workflows import examples
 
         if missing := [side for side in "ab" if side not in self.texts]:
             raise InputError(f"Text {missing[0].upper()} is not set. Use /{missing[0]}, or try /example.")
@@ -107,7 +107,7 @@ class Session:
         if any(given.confidential for given in self.texts.values()) and not self.source_named:
             self.note("A draft is confidential, so nothing outside is searched. /source arxiv allows it.")
             changes["source"] = ()
-        return self.desk.but(**changes).start(self.texts["a"].text, self.texts["b"].text, self.narrator)
+        return self.workspace.replace(**changes).start(self.texts["a"].text, self.texts["b"].text, self.narrator)
 
     def drive(self, runner: "Runner", *, one_node: bool = False) -> None:
         """Go on until the verdict, a pause, or Ctrl-C."""
@@ -146,7 +146,7 @@ class Session:
         return approved(reply, query, blank=not self.reader.interactive)
 
     def _conclude(self, result: "Result") -> None:
-        from ..display import show_result, side_by_side
+        from ..terminal.narration import show_result, side_by_side
 
         if result.error:
             self.failed = True
@@ -162,8 +162,8 @@ class Session:
         else:
             self.note("Ask about it in plain words, or try /trace, /influence, or another /strategy and /run.")
 
-    def _made_desk(self) -> "Desk":
-        from ..desk import Desk
+    def _made_workspace(self) -> "Workspace":
+        from ..workspace import Workspace
 
-        self._desk = self._desk or Desk(self.settings)
-        return self._desk
+        self._workspace = self._workspace or Workspace(self.settings)
+        return self._workspace

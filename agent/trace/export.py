@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...graphs import events as ev
-from ...graphs.replay import Influence
-from ..console import clip
-from ..display import describe
+from ...graphs.schema import events as ev
+from ...graphs.runs.replay import Influence
+from ..terminal.console import clip
+from ..terminal.narration import describe
 from .reasoning import reasoning_graph
 
 FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Parting:
+class Divergence:
     """`inputs` maps what differed at the start to its two values. `first` and `second` are what followed `shared`."""
 
     inputs: dict[str, list[Any]]
@@ -48,12 +48,12 @@ def as_mermaid(events: Sequence[ev.Event]) -> str:
     return "\n".join(lines)
 
 
-def parting(first: Sequence[ev.Event], second: Sequence[ev.Event]) -> Parting:
+def parting(first: Sequence[ev.Event], second: Sequence[ev.Event]) -> Divergence:
     before, after = _inputs(first), _inputs(second)
     differing = {name: [value, after.get(name)] for name, value in before.items() if value != after.get(name)}
     one, other = _steps(first), _steps(second)
     fork = next((i for i, (x, y) in enumerate(zip(one, other, strict=False)) if x != y), min(len(one), len(other)))
-    return Parting(differing, one[:fork], one[fork:], other[fork:])
+    return Divergence(differing, one[:fork], one[fork:], other[fork:])
 
 
 def _inputs(events: Sequence[ev.Event]) -> dict[str, Any]:

@@ -6,13 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ...graphs import events as ev
-from ...graphs.aims import word_elements
-from ...graphs.calibration import sigmoid
-from ...graphs.citations import QUOTE_WORDS
+from ...graphs.schema import events as ev
+from ...tools.checker.terms import word_elements
+from ...tools.checker.calibration import sigmoid
+from ...tools.text import QUOTE_WORDS
 from ...tools.errors import InputError
-from ...tools.files import replacing, write_text
-from ...tools.pages import render_page
+from ...tools.formats.files import replacing, write_text
+from ...tools.formats.html import render_page
 from ...tools.text import shorten, squeeze
 from .page import TEMPLATES
 

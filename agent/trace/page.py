@@ -8,10 +8,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ...graphs import events as ev
-from ...graphs.replay import Influence
-from ...tools.pages import render_page
-from ..display import cost_line, describe
+from ...graphs.schema import events as ev
+from ...graphs.runs.replay import Influence
+from ...tools.formats.html import render_page
+from ..terminal.narration import cost_line, describe
 from .layout import WIDTH, lay_out
 from .reasoning import reasoning_graph
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...graphs import events as ev
-from ...graphs.calibration import sigmoid
-from ...graphs.elements import split_elements
-from ...graphs.library import source_label
-from ...graphs.records import SIDES
-from ..display import basis_of
+from ...graphs.schema import events as ev
+from ...tools.checker.calibration import sigmoid
+from ...tools.checker.elements import split_elements
+from ...tools.search import source_label
+from ...tools.checker.types import SIDES
+from ..terminal.narration import basis_of
 
 COLUMNS = ("patent", "element", "question", "query", "paper", "passage", "answer", "verdict")
 

@@ -7,11 +7,11 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from rich.tree import Tree
 
-from ...graphs import events as ev
-from ...graphs.replay import Influence
-from ..console import clip, labelled, table, text
-from ..display import describe, headline, show_result, side_by_side
-from .export import Parting
+from ...graphs.schema import events as ev
+from ...graphs.runs.replay import Influence
+from ..terminal.console import clip, labelled, table, text
+from ..terminal.narration import describe, headline, show_result, side_by_side
+from .export import Divergence
 
 
 def show_trace(events: Sequence[ev.Event]) -> RenderableType:
@@ -45,7 +45,7 @@ def show_influence(shifts: Sequence[Influence], events: Sequence[ev.Event]) -> R
     return Group(headline(result), listing)
 
 
-def show_parting(parting: Parting, first: Sequence[ev.Event], second: Sequence[ev.Event]) -> RenderableType:
+def show_parting(parting: Divergence, first: Sequence[ev.Event], second: Sequence[ev.Event]) -> RenderableType:
     parts: list[RenderableType] = [
         text((f"{name}: ", "bold"), f"{clip(str(one), 40)} | {clip(str(other), 40)}")
         for name, (one, other) in parting.inputs.items()

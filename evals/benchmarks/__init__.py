@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...graphs.settings import Settings
+from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
-from . import engine, finding, harness, models
+from . import harness, llama, retrieval, speed
 from .base import Figures, Inputs
 
 BENCHMARKS = {
-    "agent": models.agent,
-    "self-talk": engine.self_talk,
-    "science": engine.science,
-    "checker": models.checker,
-    "start-up": models.start_up,
-    "endurance": models.endurance,
-    "retrieval": finding.retrieval,
-    "memory": finding.memory,
-    "neighbours": finding.neighbours,
+    "agent": speed.agent,
+    "self-talk": llama.self_talk,
+    "science": llama.science,
+    "checker": speed.checker,
+    "start-up": speed.start_up,
+    "endurance": speed.endurance,
+    "retrieval": retrieval.retrieval,
+    "memory": retrieval.memory,
+    "neighbours": retrieval.neighbours,
     "harness": harness.harness,
     "concurrency": harness.concurrency,
     "sampling": harness.sampling,

@@ -11,14 +11,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...graphs.events import Event
-from ...graphs.run import Run
-from ...graphs.runner import Runner
-from ...graphs.settings import Settings
-from ...graphs.starting import prepare, with_texts
-from ...graphs.workbench import Workbench
+from ...graphs.schema.events import Event
+from ...graphs.context.run import RunContext
+from ...graphs.runs.runner import Runner
+from ...graphs.schema.settings import Settings
+from ...graphs.runs.spec import prepare, with_texts
+from ...graphs.context.resources import Resources
 from ...tools.errors import TellapartError
-from ..pairs import Pair, load_pairs, pairs_path
+from ..datasets.pairs import Pair, load_pairs, pairs_path
 
 Figures = dict[str, Any]
 
@@ -41,15 +41,15 @@ class Inputs:
 
 
 @contextmanager
-def empty_home(settings: Settings, **changes: Any) -> Iterator[tuple[Settings, Workbench]]:
+def empty_home(settings: Settings, **changes: Any) -> Iterator[tuple[Settings, Resources]]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        yield settings.but(**{"home": home, "max_seconds": 10**6, "memory": False} | changes), Workbench(Path(home))
+        yield settings.replace(**{"home": home, "max_seconds": 10**6, "memory": False} | changes), Resources(Path(home))
 
 
-def judged(pair: Pair, settings: Settings, bench: Workbench) -> tuple[float, list[Event]]:
+def judged(pair: Pair, settings: Settings, resources: Resources) -> tuple[float, list[Event]]:
     """The seconds that one run took, and its events."""
     events: list[Event] = []
-    run = Run(with_texts(prepare(settings, bench), pair.a, pair.b), settings, bench, listener=events.append)
+    run = RunContext(with_texts(prepare(settings, resources), pair.a, pair.b), settings, resources, listener=events.append)
     seconds, result = timed(Runner(run).advance)
     if result.error:
         raise TellapartError(result.error)

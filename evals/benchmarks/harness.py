@@ -13,11 +13,11 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
-from ..pairs import load_pairs
-from ..plan import Cell, Plan
-from ..sweep import run_sweep
+from ..datasets.pairs import load_pairs
+from ..sweeps.plan import Cell, Plan
+from ..sweeps.run import run_sweep
 from .base import Figures, Inputs, empty_home, peak_gb, timed
-from .finding import PAPER_SIZE
+from .retrieval import PAPER_SIZE
 
 _CALLS = 3  # for each pair of `baseline`
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...graphs.events import Decided, of_kind
-from .. import plots
-from ..measures import Frame, by_cell, is_right, share, triple
-from ..statistics import holm
+from ...graphs.schema.events import Decided, of_kind
+from ..reports import plots
+from ..reports.measures import Frame, by_cell, is_right, share, triple
+from ..reports.statistics import holm
 from .arms import bounds, gain
 from .base import Findings, Setup, Study, needs_literature
 

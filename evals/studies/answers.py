@@ -8,12 +8,12 @@ import pandas as pd
 from scipy import stats
 from sklearn.decomposition import PCA
 
-from ...graphs.events import Assessed, Searched, of_kind, result_of
-from ...tools.dates import read_date
+from ...graphs.schema.events import Assessed, Searched, of_kind, result_of
+from ...tools.formats.dates import read_date
 from ...tools.errors import InputError
 from ...tools.literature.base import Paper
-from .. import plots
-from ..measures import Frame, mean_with_interval, triple
+from ..reports import plots
+from ..reports.measures import Frame, mean_with_interval, triple
 from .arms import legend, plot_dots, spelled
 from .base import Findings, Setup, Study, needs_literature
 

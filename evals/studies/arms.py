@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import plots
-from ..measures import VOTES, Frame, mean_with_interval, share, triple
-from ..statistics import holm, paired_test
+from ..reports import plots
+from ..reports.measures import VOTES, Frame, mean_with_interval, share, triple
+from ..reports.statistics import holm, paired_test
 
 
 def bounds(table: Frame, name: str) -> Any:

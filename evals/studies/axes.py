@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from ...graphs.calibration import pair_kind
-from .. import plots
-from ..measures import Frame, share, triple
+from ...tools.checker.calibration import pair_kind
+from ..reports import plots
+from ..reports.measures import Frame, share, triple
 from .arms import by_vote, legend, plot_dots, with_sizes
 from .base import Findings, Setup, Study
 

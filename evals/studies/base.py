@@ -11,23 +11,23 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ...graphs.events import Event, load_events
-from ...graphs.run import Run
-from ...graphs.settings import Settings
-from ...graphs.starting import prepare
-from ...graphs.workbench import Workbench
+from ...graphs.schema.events import Event, load_events
+from ...graphs.context.run import RunContext
+from ...graphs.schema.settings import Settings
+from ...graphs.runs.spec import prepare
+from ...graphs.context.resources import Resources
 from ...tools.errors import InputError, ModelError
-from ...tools.files import replacing, write_text
-from ...tools.sheets import write_sheet
+from ...tools.formats.files import replacing, write_text
+from ...tools.formats.spreadsheets import write_sheet
 from ...tools.text import clean
-from ..estimate import Estimate, estimate
-from ..ledger import Ledger
-from ..measures import Frame, scored
-from ..pairs import Pair
-from ..plan import Plan, make_plan
-from ..plots import literal
-from ..report import as_latex, records
-from ..results import load_results
+from ..sweeps.estimate import Estimate, estimate
+from ..sweeps.store import SweepStore
+from ..reports.measures import Frame, scored
+from ..datasets.pairs import Pair
+from ..sweeps.plan import Plan, make_plan
+from ..reports.plots import literal
+from ..reports.report import as_latex, records
+from ..sweeps.results import load_results
 
 Grid = Mapping[str, Any]
 
@@ -54,15 +54,15 @@ class Setup:
     cutoff: str
     weights: str | None
     sweep: Path = Path()
-    _runs: dict[str, Run] = field(default_factory=dict)
+    _runs: dict[str, RunContext] = field(default_factory=dict)
 
     @property
     def settings(self) -> Settings:
         return self.plan.machine
 
     @cached_property
-    def bench(self) -> Workbench:
-        return Workbench(self.settings.home)
+    def resources(self) -> Resources:
+        return Resources(self.settings.home)
 
     @cached_property
     def pairs(self) -> dict[str, Pair]:
@@ -81,17 +81,17 @@ class Setup:
         return rows
 
     def runs(self, rows: Frame) -> Iterator[tuple[Any, list[Event]]]:
-        store = Ledger(self.sweep).runs
+        store = SweepStore(self.sweep).runs
         return ((row, load_events(store, row.run)) for row in rows.itertuples())
 
-    def caller(self, model: str) -> Run:
+    def caller(self, model: str) -> RunContext:
         """For model calls outside the sweep. They are cached too, so a stopped study resumes."""
         if model not in self._runs:
             roles = dict.fromkeys(("planner", "questioner", "answerer", "judge_model"))
             started = prepare(
-                self.settings.but(model=model, strategy="baseline", **roles), self.bench, may_substitute=False
+                self.settings.replace(model=model, strategy="baseline", **roles), self.resources, may_substitute=False
             )
-            self._runs[model] = Run(started.model_copy(update={"run": "studies"}), self.settings, self.bench)
+            self._runs[model] = RunContext(started.model_copy(update={"run": "studies"}), self.settings, self.resources)
         return self._runs[model]
 
     def perplexity(self, model: str, text: str) -> float:
@@ -99,11 +99,11 @@ class Setup:
         return run.memo.get(
             "perplexity",
             [run.started.pins[model], text],
-            lambda: self.bench.model(run.settings, model).perplexity(clean(text)),
+            lambda: self.resources.model(run.settings, model).perplexity(clean(text)),
         )
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return self.bench.embedder(self.settings).embed([clean(text) for text in texts])
+        return self.resources.embedder(self.settings).embed([clean(text) for text in texts])
 
 
 @dataclass(frozen=True)
@@ -142,13 +142,13 @@ class Study:
 
     def check(self, setup: Setup) -> None:
         """Say what is lacking before any long work starts."""
-        with setup.bench.guard(setup.settings):
+        with setup.resources.guard(setup.settings):
             for requirement in self.requires:
                 requirement(setup)
 
     def conclude(self, setup: Setup, out: Path) -> Findings:
         setup.sweep = out / "sweep"
-        with setup.bench.guard(setup.settings):
+        with setup.resources.guard(setup.settings):
             found = self.analyse(*self.gather(setup))
         tables, notes = dict(found.tables), list(found.notes)
         if found.beside:

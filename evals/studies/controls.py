@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from ...graphs.policies import Decision, ModelPolicy, Script
-from ...graphs.records import Action
-from ...graphs.run import Run
-from ...graphs.state import State, open_questions, questions_asked
+from ...graphs.planning.policies import Decision, ModelPolicy, Script
+from ...graphs.schema.records import Action
+from ...graphs.context.run import RunContext
+from ...graphs.schema.state import State, open_questions, questions_asked
 from ...graphs.strategies import STRATEGIES, Strategy
 
 
-def _affordable(options: Sequence[Action], state: State, run: Run) -> list[Action]:
+def _affordable(options: Sequence[Action], state: State, run: RunContext) -> list[Action]:
     if len(state["steps"]) >= run.settings.max_steps - 1:
         return ["judge"]
     spent: set[Action] = set()
@@ -23,7 +23,7 @@ def _affordable(options: Sequence[Action], state: State, run: Run) -> list[Actio
 
 
 class RandomPolicy:
-    def choose(self, state: State, options: Sequence[Action], run: Run) -> Decision:
+    def choose(self, state: State, options: Sequence[Action], run: RunContext) -> Decision:
         random = Random(run.seed(state["a"], state["b"], state["step"]))
         return Decision(random.choice(_affordable(options, state, run)), reason="at random")
 
@@ -32,14 +32,14 @@ class RandomPolicy:
 class Without:
     action: Action
 
-    def choose(self, state: State, options: Sequence[Action], run: Run) -> Decision:
+    def choose(self, state: State, options: Sequence[Action], run: RunContext) -> Decision:
         return ModelPolicy().choose(state, [action for action in options if action != self.action], run)
 
 
 class NeverStopsEarly:
     """It may judge only once its questions are all asked and answered."""
 
-    def choose(self, state: State, options: Sequence[Action], run: Run) -> Decision:
+    def choose(self, state: State, options: Sequence[Action], run: RunContext) -> Decision:
         left: list[Action] = [action for action in _affordable(options, state, run) if action != "judge"]
         if not left or (left == ["compare"] and not open_questions(state)):
             return Decision("judge", reason="no question is left")

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...graphs.events import Called, of_kind, result_of
+from ...graphs.schema.events import Called, of_kind, result_of
 from ...tools.text import sentences
-from .. import plots
-from ..measures import Frame, mean_with_interval, triple
+from ..reports import plots
+from ..reports.measures import Frame, mean_with_interval, triple
 from .arms import bounds, by_vote, gain, legend, measured, plot_dots
 from .base import Findings, Setup, Study
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...graphs.events import result_of
+from ...graphs.schema.events import result_of
 from ...tools.errors import InputError
-from .. import plots
-from ..measures import Frame, mean_with_interval, triple
+from ..reports import plots
+from ..reports.measures import Frame, mean_with_interval, triple
 from .arms import by_vote, gain, legend, measured, plot_dots, spelled
 from .base import Findings, Setup, Study, needs_literature, needs_perplexity
 

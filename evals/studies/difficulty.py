@@ -8,8 +8,8 @@ import pandas as pd
 from scipy import stats
 
 from ...tools.errors import InputError
-from .. import plots
-from ..measures import Frame, mean_with_interval, triple
+from ..reports import plots
+from ..reports.measures import Frame, mean_with_interval, triple
 from .arms import legend, plot_dots
 from .base import Findings, Setup, Study, needs_perplexity
 
@@ -18,7 +18,7 @@ def _matched(setup: Setup) -> list[tuple[str, str, str]]:
     """(year, a patent's abstract, the abstract of a paper of that year), each text once."""
     papers: dict[str, list[str]] = {}
     for path in setup.settings.corpus:
-        for paper in setup.bench.corpus(setup.settings, path).shelf().papers:
+        for paper in setup.resources.corpus(setup.settings, path).shelf().papers:
             papers.setdefault((paper.date or "")[:4], []).append(paper.abstract)
     for abstracts in papers.values():
         Random(setup.settings.seed).shuffle(abstracts)

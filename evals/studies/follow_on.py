@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ...tools.errors import InputError
-from .. import plots
-from ..measures import Frame, share, triple
-from ..statistics import bootstrap_weights, interval, weighted_mean
+from ..reports import plots
+from ..reports.measures import Frame, share, triple
+from ..reports.statistics import bootstrap_weights, interval, weighted_mean
 from .arms import by_vote, legend, plot_dots
 from .base import Findings, Setup, Study
 

@@ -1,7 +1,7 @@
 """Figs. 5 and 15: where does the gain come from?"""
 
-from .. import plots
-from ..measures import Frame
+from ..reports import plots
+from ..reports.measures import Frame
 from .arms import gains_by_k, legend, measured, plot_by_k, spelled
 from .base import Findings, Study, needs_literature
 

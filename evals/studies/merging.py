@@ -3,9 +3,9 @@
 import pandas as pd
 
 from ...tools.errors import InputError
-from .. import plots
-from ..measures import Frame
-from ..statistics import holm
+from ..reports import plots
+from ..reports.measures import Frame
+from ..reports.statistics import holm
 from .arms import by_vote, gain, legend, measured, plot_dots, spelled, with_sizes
 from .base import Findings, Setup, Study
 

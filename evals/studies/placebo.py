@@ -1,7 +1,7 @@
 """Figs. 4 and 14: do scientific answers beat a random excerpt of the same paper?"""
 
-from .. import plots
-from ..measures import Frame
+from ..reports import plots
+from ..reports.measures import Frame
 from .arms import gains_by_k, legend, measured, plot_by_k, spelled
 from .base import Findings, Study, needs_literature
 

@@ -9,13 +9,13 @@ from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from ...graphs.prompting import Prompts, read_overrides
+from ...graphs.context.prompts import Prompts, read_overrides
 from ...tools.errors import InputError
-from ...tools.llm.files import STARTERS
-from ...tools.llm.hidden import HiddenStates
+from ...tools.models.weights import STARTERS
+from .hidden_states import HiddenStates
 from ...tools.text import clean
-from .. import plots
-from ..measures import Frame, share, triple
+from ..reports import plots
+from ..reports.measures import Frame, share, triple
 from .arms import bounds, legend
 from .base import Findings, Setup, Study
 
@@ -43,7 +43,7 @@ def _gather(setup: Setup) -> list[Any]:
             messages = prompts.render(
                 "judge", patents=[{"text": clean(t), "questions": []} for t in (pair.a, pair.b)], framing="same"
             )
-            read.append(reader.cached(messages, setup.bench.cache))
+            read.append(reader.cached(messages, setup.resources.cache))
         found[model] = np.stack([states for states, _ in read]), np.array([says_yes for _, says_yes in read])
     return [pd.DataFrame(map(vars, pairs)), found]
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from .. import plots
-from ..measures import Frame, mean_with_interval, share, triple
+from ..reports import plots
+from ..reports.measures import Frame, mean_with_interval, share, triple
 from .arms import by_vote, legend, measured, plot_dots, spelled
 from .base import Findings, Study
 

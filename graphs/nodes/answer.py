@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from ...tools.llm.base import Reply, Request
-from ...tools.llm.names import server_name
+from ...tools.models.base import Reply, Request
+from ...tools.models.names import server_name
 from ...tools.text import counted, sentence_spans
-from ..background import definition
-from ..citations import cite, verify
-from ..events import Answered
-from ..records import Citation, Passage, Question
-from ..run import Run
-from ..state import State, Update, accepted, open_questions, replaced
+from ...tools.checker.background import definition
+from ..steps.citations import cite, verify
+from ..schema.events import Answered
+from ..schema.records import Citation, Passage, Question
+from ..context.run import RunContext
+from ..schema.state import State, Update, accepted, open_questions, replaced
 
 _TOKENS = 80
 
 
-def answer(state: State, run: Run) -> Update:
+def answer(state: State, run: RunContext) -> Update:
     """The agent answers its oldest open question, and the paper's arms all of theirs."""
     waiting = open_questions(state) if run.strategy.paper else open_questions(state)[:1]
     answered, replies = [], _replies(waiting, state, run)
@@ -38,7 +38,7 @@ def answer(state: State, run: Run) -> Update:
     return {"questions": replaced(state["questions"], answered), "steps": [*state["steps"], "answer"], "next": "decide"}
 
 
-def _replies(waiting: list[Question], state: State, run: Run) -> dict[str, Reply]:
+def _replies(waiting: list[Question], state: State, run: RunContext) -> dict[str, Reply]:
     """By question id. No batch depends on k or on the order of the texts, so sweeps over those share their answers.
 
     A prompt with passages is a batch of its own. Short prompts decode several times faster together, so for the
@@ -54,7 +54,7 @@ def _replies(waiting: list[Question], state: State, run: Run) -> dict[str, Reply
     return replies
 
 
-def _request(question: Question, state: State, run: Run) -> Request:
+def _request(question: Question, state: State, run: RunContext) -> Request:
     values = {"question": question["text"], "passages": [passage["text"] for passage in accepted(state, question)]}
     request = run.sampled("answer" if values["passages"] else "answer-alone", values, _TOKENS)
     if run.strategy.paper:
@@ -76,7 +76,7 @@ def whole_sentences(reply: Reply) -> str:
     return reply.text[: spans[-2][1]] if reply.cut_off and len(spans) > 1 else reply.text
 
 
-def _placebo(question: Question, state: State, run: Run) -> Question:
+def _placebo(question: Question, state: State, run: RunContext) -> Question:
     """In place of the answer, as many words from a random place in the paper that it came from."""
     used = [citation["paper"] for citation in question["citations"]] + [p["paper"] for p in accepted(state, question)]
     if not used:

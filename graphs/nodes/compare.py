@@ -1,17 +1,17 @@
 """compare: the checker reads both texts, with the answers so far as background."""
 
-from ..calibration import coverage, pair_kind, sigmoid
-from ..events import Compared
-from ..records import Comparison
-from ..run import Run
-from ..state import State, Update
+from ...tools.checker.calibration import coverage, pair_kind, sigmoid
+from ..schema.events import Compared
+from ..schema.records import Comparison
+from ..context.run import RunContext
+from ..schema.state import State, Update
 
 
-def compare(state: State, run: Run) -> Update:
+def compare(state: State, run: RunContext) -> Update:
     return {"comparison": comparison_now(state, run), "steps": [*state["steps"], "compare"], "next": "decide"}
 
 
-def comparison_now(state: State, run: Run) -> Comparison:
+def comparison_now(state: State, run: RunContext) -> Comparison:
     background, fit, kind = run.background(state), run.calibration, pair_kind(state["a"], state["b"])
     reading = run.checker.read(state["a"], state["b"], background)
     log_odds = fit.log_odds(reading, kind)

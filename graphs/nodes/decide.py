@@ -1,15 +1,15 @@
 """decide: take the user's steers, then ask the policy, then hold it to the budgets."""
 
-from ..events import Decided, Steered
-from ..policies import Decision, Script
-from ..records import Action, Steer
-from ..run import Run
-from ..situation import situation
-from ..state import State, Update, open_questions, questions_asked, tokens_spent
+from ..schema.events import Decided, Steered
+from ..planning.policies import Decision, Script
+from ..schema.records import Action, Steer
+from ..context.run import RunContext
+from ..planning.briefing import situation
+from ..schema.state import State, Update, open_questions, questions_asked, tokens_spent
 from .steering import take_steers
 
 
-def decide(state: State, run: Run) -> Update:
+def decide(state: State, run: RunContext) -> Update:
     state, update = take_steers(state, run)
     options = legal_actions(state, run)
     queue: list[Action] = [action for action in state["queue"] if action in options]
@@ -38,7 +38,7 @@ def identical(state: State) -> bool:
     return state["a"].casefold().split() == state["b"].casefold().split()
 
 
-def legal_actions(state: State, run: Run) -> list[Action]:
+def legal_actions(state: State, run: RunContext) -> list[Action]:
     """Those that have something to work on. Neither budgets nor the rule narrow this list."""
     waiting, paper = open_questions(state), run.strategy.paper
     sources = run.library.local or set(run.settings.source) - set(state["failed_sources"])
@@ -53,7 +53,7 @@ def legal_actions(state: State, run: Run) -> list[Action]:
     return [action for action, legal in possible.items() if legal]
 
 
-def _spent(state: State, run: Run) -> str | None:
+def _spent(state: State, run: RunContext) -> str | None:
     settings, timeouts = run.settings, [steer["at"] for steer in run.started.steers if steer["kind"] == "timeout"]
     script = run.strategy.policy
     if isinstance(script, Script) and len(state["steps"]) >= len(script.route):
@@ -68,7 +68,7 @@ def _spent(state: State, run: Run) -> str | None:
     return None
 
 
-def _unaffordable(action: Action, state: State, run: Run) -> str | None:
+def _unaffordable(action: Action, state: State, run: RunContext) -> str | None:
     if action in ("question", "refine") and questions_asked(state) >= run.settings.max_questions:
         return f"it wanted to {action}, and its budget of {run.settings.max_questions} questions is spent"
     if action == "search" and state["cost"]["searches"] >= run.settings.max_searches:

@@ -1,16 +1,16 @@
 """index, retrieve, assess: from the papers that a search found to the passages that the model accepts."""
 
 from ...tools.errors import SourceError
-from ..choosing import weigh
-from ..events import Assessed, Indexed, Retrieved
-from ..records import Passage
-from ..run import Run
-from ..state import Search, State, Update, replaced
+from ..context.options import score_options
+from ..schema.events import Assessed, Indexed, Retrieved
+from ..schema.records import Passage
+from ..context.run import RunContext
+from ..schema.state import Search, State, Update, replaced
 
 _GOOD_MATCH = {"hybrid": 0.0, "cosine": 0.45}  # the model is told which side of this a passage scored
 
 
-def index(state: State, run: Run) -> Update:
+def index(state: State, run: RunContext) -> Update:
     search = _search(state)
     papers, asked = search["papers"], _questions(state)
     if run.strategy.retrieval == "hybrid":
@@ -28,7 +28,7 @@ def index(state: State, run: Run) -> Update:
     return {"search": {**search, "papers": shelved.papers}, "next": "retrieve"}
 
 
-def retrieve(state: State, run: Run) -> Update:
+def retrieve(state: State, run: RunContext) -> Update:
     papers, passages = _search(state)["papers"], list(state["passages"])
     for name, question in _questions(state).items():
         try:
@@ -58,7 +58,7 @@ def retrieve(state: State, run: Run) -> Update:
     return {"passages": passages, "papers": state["papers"] | sources, "next": "assess"}
 
 
-def assess(state: State, run: Run) -> Update:
+def assess(state: State, run: RunContext) -> Update:
     """The paper's arms use every passage. The agent's model accepts or rejects each."""
     asked, assessed = _questions(state), []
     new = [passage for passage in state["passages"] if passage["accepted"] is None]
@@ -67,7 +67,7 @@ def assess(state: State, run: Run) -> Update:
     else:
         good = _GOOD_MATCH[run.strategy.retrieval]
         cases = [{"question": asked[p["question"]], "passage": p["text"], "good_match": p["score"] > good} for p in new]
-        choices = weigh(run, "answerer", "assess", ("useful", "irrelevant"), cases, [passage["id"] for passage in new])
+        choices = score_options(run, "answerer", "assess", ("useful", "irrelevant"), cases, [passage["id"] for passage in new])
     for passage, choice in zip(new, choices, strict=True):
         useful = choice.probabilities["useful"] if choice else None
         assessed.append(passage | {"accepted": not run.strategy.assesses or (useful or 0) > 0.5})

@@ -4,12 +4,13 @@ import re
 from typing import Any
 
 from ...tools.text import shorten
-from ..choosing import weigh
-from ..differences import Gap, find_gaps
-from ..events import Explained
-from ..records import SIDES, Axis, Difference
-from ..run import Run
-from ..state import State, Update
+from ..context.options import score_options
+from ...tools.checker.differences import Gap, find_gaps
+from ..schema.events import Explained
+from ...tools.checker.types import SIDES
+from ..schema.records import Axis, Difference
+from ..context.run import RunContext
+from ..schema.state import State, Update
 
 MOST = 3
 _AXES: tuple[Axis, ...] = ("function", "application", "architecture")
@@ -17,7 +18,7 @@ _USE = re.compile(r"\b(?:for|used in|applied to|relates? to|in an?)\s+(?:\S+\s+)
 _ACTION = re.compile(r"\b\w{3,}(?:ing|ates|izes|ifies)\b|\b(?:configured to|based on|when|if)\b", re.IGNORECASE)
 
 
-def explain(state: State, run: Run) -> Update:
+def explain(state: State, run: RunContext) -> Update:
     """What the other text entails differs in terminology. The agent's model names the other axes; else cue words do."""
     same = state["judgment"] is not None and state["judgment"]["verdict"] == "same"
     gaps = [gap for gap in find_gaps(run.texts, run.elements(state), MOST) if _verbatim(gap, run)]
@@ -25,7 +26,7 @@ def explain(state: State, run: Run) -> Update:
     unnamed = [i for i, axis in enumerate(axes) if axis is None]
     if by_model := bool(unnamed and run.strategy.judging and not run.strategy.paper):
         cases = [{"a": gaps[i].quotes["a"], "b": gaps[i].quotes["b"]} for i in unnamed]
-        for i, choice in zip(unnamed, weigh(run, "judge", "axis", _AXES, cases), strict=True):
+        for i, choice in zip(unnamed, score_options(run, "judge", "axis", _AXES, cases), strict=True):
             axes[i] = choice and choice.best
     differences = [
         Difference(axis=axis or _by_cues(gap), a_quote=gap.quotes["a"], b_quote=gap.quotes["b"], note=_note(gap))
@@ -35,7 +36,7 @@ def explain(state: State, run: Run) -> Update:
     return {"differences": differences, "next": "end"}
 
 
-def _verbatim(gap: Gap, run: Run) -> bool:
+def _verbatim(gap: Gap, run: RunContext) -> bool:
     return all((gap.quotes[side] or "") in run.texts[side] for side in SIDES)
 
 

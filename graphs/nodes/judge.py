@@ -6,14 +6,15 @@ from statistics import fmean
 from typing import Any
 
 from ...tools.errors import ModelError
-from ...tools.llm.base import Request
+from ...tools.models.base import Request
 from ...tools.text import shorten
-from ..calibration import Trust, sigmoid
-from ..events import Judged
-from ..records import SIDES, Comparison, Coverage, Judgment, Side
-from ..run import Run
-from ..state import State, Update, shown_questions
-from ..voting import SAMPLES, SCHEMA, read_vote, tally
+from ...tools.checker.calibration import ModelWeight, sigmoid
+from ..schema.events import Judged
+from ...tools.checker.types import SIDES, Coverage, Side
+from ..schema.records import Comparison, Judgment
+from ..context.run import RunContext
+from ..schema.state import State, Update, shown_questions
+from ..steps.voting import SAMPLES, SCHEMA, read_vote, tally
 from .compare import comparison_now
 from .decide import identical
 
@@ -24,7 +25,7 @@ IDENTICAL = (
 MODEL_LIMIT = 6.0  # no model's log-odds count for more than this
 
 
-def judge(state: State, run: Run) -> Update:
+def judge(state: State, run: RunContext) -> Update:
     comparison = state["comparison"]
     if identical(state):
         run.warn(IDENTICAL)
@@ -44,12 +45,12 @@ def coverage_of(state: State) -> Coverage | None:
     return Coverage(a_in_b=1.0, b_in_a=1.0) if identical(state) else None
 
 
-def trust_in_judge(run: Run) -> Trust | None:
+def trust_in_judge(run: RunContext) -> ModelWeight | None:
     name, models = run.settings.model_for("judge"), run.calibration.models
     return models.get(run.started.pins.get(name, "")) or models.get(name)
 
 
-def _with_checker(comparison: Comparison, state: State, run: Run) -> Judgment:
+def _with_checker(comparison: Comparison, state: State, run: RunContext) -> Judgment:
     """A model that was measured to add nothing is not asked. One never measured counts equally with the checker."""
     checker, trust = comparison["log_odds"], trust_in_judge(run)
     if not run.strategy.judging or (trust and trust.weight == 0 and not run.settings.judging):
@@ -74,7 +75,7 @@ def _with_checker(comparison: Comparison, state: State, run: Run) -> Judgment:
     }
 
 
-def _model_alone(state: State, run: Run) -> Judgment:
+def _model_alone(state: State, run: RunContext) -> Judgment:
     if run.strategy.judging == "logodds" and (log_odds := judges_log_odds(state, run)) is not None:
         p_same = round(sigmoid(log_odds), 4)
         return {
@@ -85,7 +86,7 @@ def _model_alone(state: State, run: Run) -> Judgment:
     return _vote(state, run)
 
 
-def judges_log_odds(state: State, run: Run) -> float | None:
+def judges_log_odds(state: State, run: RunContext) -> float | None:
     """Over both orders and both framings, so that position and a liking for "yes" cancel. None without logprobs."""
     cases = [(order, framing) for order in (SIDES, SIDES[::-1]) for framing in ("same", "different")]
     requests = [
@@ -101,7 +102,7 @@ def judges_log_odds(state: State, run: Run) -> float | None:
     return round(max(-MODEL_LIMIT, min(fmean(signed), MODEL_LIMIT)), 4)
 
 
-def _vote(state: State, run: Run) -> Judgment:
+def _vote(state: State, run: RunContext) -> Judgment:
     framing, reasoning = run.settings.framing, run.strategy.reasoning
     values = {"patents": _patents(state, SIDES), "framing": framing}
     if reasoning:

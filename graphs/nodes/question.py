@@ -7,10 +7,11 @@ from itertools import chain, zip_longest
 from typing import Any
 
 from ...tools.text import keywords, overlap, squeeze
-from ..events import Asked
-from ..records import SIDES, Question, Side
-from ..run import Run
-from ..state import State, Update, open_questions, replaced
+from ..schema.events import Asked
+from ...tools.checker.types import SIDES, Side
+from ..schema.records import Question
+from ..context.run import RunContext
+from ..schema.state import State, Update, open_questions, replaced
 
 _THREE = 'root ::= q "\\n" q "\\n" q\nq ::= ("What" | "How" | "Why" | "Which") " " [^?\\n]{8,140} "?"'
 _SINGULAR = '("is " | "does ") ("a " | "an " | "the ")?'
@@ -19,7 +20,7 @@ _QUESTION = re.compile(r"[^\W\d_][^?\n]{5,400}\?")
 _LABEL = re.compile(r"^\W{0,20}(?:q(?:uestion)?\s*(?:\d+\s*)?[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
 
 
-def question(state: State, run: Run) -> Update:
+def question(state: State, run: RunContext) -> Update:
     earlier = state["questions"]
     if run.strategy.paper:
         added = _six_each(earlier, run)
@@ -64,7 +65,7 @@ def read_questions(reply: str) -> list[str]:
     return list(dict.fromkeys(squeeze(found) for found in _QUESTION.findall(_LABEL.sub("", reply.replace("*", "")))))
 
 
-def _aimed(state: State, run: Run) -> list[Question]:
+def _aimed(state: State, run: RunContext) -> list[Question]:
     aim, term = run.next_term(state)
     earlier = state["questions"]
     level = "deep" if any(question["element"] == aim.element for question in earlier) else "surface"
@@ -75,7 +76,7 @@ def _aimed(state: State, run: Run) -> list[Question]:
     return [new_question(earlier, aim.side, level, text, term if overlap(term, text) == 1 else None, aim.element)]
 
 
-def _refined(old: Question, earlier: Sequence[Question], run: Run) -> list[Question]:
+def _refined(old: Question, earlier: Sequence[Question], run: RunContext) -> list[Question]:
     level = "deep" if old["level"] == "surface" else "surface"
     values = {"patent": run.texts[old["patent"]], "question": old["text"], "level": level}
     if not (text := _write("refine", values, old["term"], level, earlier, run)):
@@ -84,7 +85,7 @@ def _refined(old: Question, earlier: Sequence[Question], run: Run) -> list[Quest
 
 
 def _write(
-    prompt: str, values: dict[str, Any], term: str | None, level: str, earlier: Sequence[Question], run: Run
+    prompt: str, values: dict[str, Any], term: str | None, level: str, earlier: Sequence[Question], run: RunContext
 ) -> str | None:
     """One question, or None if it only repeats an earlier one."""
     opening = '"What "' if level == "surface" else '("How " | "Why ")'
@@ -98,7 +99,7 @@ def _write(
     return next((text for text in read_questions(reply.text) if set(keywords(text)) not in known), None)
 
 
-def _six_each(earlier: Sequence[Question], run: Run) -> list[Question]:
+def _six_each(earlier: Sequence[Question], run: RunContext) -> list[Question]:
     """A patent's questions are one batch that depends on that patent alone, so every arm and pair shares them."""
     added: list[Question] = []
     for side in SIDES:

@@ -1,14 +1,14 @@
 """recall: before a question's first search, use what an earlier run learned about it."""
 
-from ..events import Answered, Assessed, Recalled
-from ..memory import Answer, recollect
-from ..records import Passage, Question
-from ..run import Run
-from ..state import State, Update, open_questions, replaced
+from ..schema.events import Answered, Assessed, Recalled
+from .memory import Answer, recollect
+from ..schema.records import Passage, Question
+from ..context.run import RunContext
+from ..schema.state import State, Update, open_questions, replaced
 from .search import propose
 
 
-def recall(state: State, run: Run) -> Update:
+def recall(state: State, run: RunContext) -> Update:
     question = open_questions(state)[0]
     tried = question["queries"] or any(passage["question"] == question["id"] for passage in state["passages"])
     if tried or not (found := recollect(question, run)):
@@ -19,7 +19,7 @@ def recall(state: State, run: Run) -> Update:
     return _reuse(answer, question, state, run) if answer else propose(found["query"] or "", [question], state, run)
 
 
-def _reuse(answer: Answer, question: Question, state: State, run: Run) -> Update:
+def _reuse(answer: Answer, question: Question, state: State, run: RunContext) -> Update:
     """The passages come along under new ids, so that they can be read, rejected and cited like any others."""
     ids = {passage["id"]: f"p{i}" for i, passage in enumerate(answer["passages"], len(state["passages"]) + 1)}
     passages: list[Passage] = [{**p, "id": ids[p["id"]], "question": question["id"]} for p in answer["passages"]]

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from langgraph.types import interrupt
 
 from ...tools.literature.queries import outgoing
-from ...tools.llm.base import Request
+from ...tools.models.base import Request
 from ...tools.text import squeeze
-from ..choosing import weigh
-from ..events import Queried, Searched, Steered
-from ..library import merged, source_label
-from ..records import Question, Side, Steer
-from ..run import Run
-from ..state import Search, State, Update, open_questions, replaced
+from ..context.options import score_options
+from ..schema.events import Queried, Searched, Steered
+from ...tools.search import merged, source_label
+from ..schema.records import Question, Steer
+from ...tools.checker.types import Side
+from ..context.run import RunContext
+from ..schema.state import Search, State, Update, open_questions, replaced
 
 PAPERS = 10
 _KEYWORDS = (
@@ -21,7 +22,7 @@ _KEYWORDS = (
 )
 
 
-def query(state: State, run: Run) -> Update:
+def query(state: State, run: RunContext) -> Update:
     """The agent searches for one question. The paper's arms search once for each patent."""
     waiting = open_questions(state)
     if run.strategy.paper:
@@ -38,7 +39,7 @@ def query(state: State, run: Run) -> Update:
     return propose(reply.text, questions, state, run)
 
 
-def patent_query(patent: str, run: Run) -> Request:
+def patent_query(patent: str, run: RunContext) -> Request:
     return run.sampled("query-patent", {"patent": patent}, 24, grammar=_KEYWORDS.format(lead=""))
 
 
@@ -46,7 +47,7 @@ def read_query(reply: str, private: Iterable[str]) -> str:
     return outgoing(reply.strip().partition("\n")[0], private)
 
 
-def propose(words: str, questions: list[Question], state: State, run: Run) -> Update:
+def propose(words: str, questions: list[Question], state: State, run: RunContext) -> Update:
     """Make of `words` a query that may leave the machine, and choose its source."""
     text = read_query(words, run.texts.values()) or outgoing(questions[0]["text"], run.texts.values())
     source, probabilities = _source(questions[0], state, run)
@@ -55,7 +56,7 @@ def propose(words: str, questions: list[Question], state: State, run: Run) -> Up
     return {"search": Search(questions=ids, query=text, source=source, papers=[]), "next": "approve"}
 
 
-def approve(state: State, run: Run) -> Update:
+def approve(state: State, run: RunContext) -> Update:
     """Runs again from its first line after an interrupt, so it does nothing before one.
 
     An empty reply sends nothing.
@@ -73,7 +74,7 @@ def approve(state: State, run: Run) -> Update:
     return {"search": pending, "next": "search"}
 
 
-def search(state: State, run: Run) -> Update:
+def search(state: State, run: RunContext) -> Update:
     pending = state["search"]
     assert pending is not None
     questions = [question for question in state["questions"] if question["id"] in pending["questions"]]
@@ -115,14 +116,14 @@ def search(state: State, run: Run) -> Update:
     }
 
 
-def _source(question: Question, state: State, run: Run) -> tuple[str | None, dict[str, float] | None]:
+def _source(question: Question, state: State, run: RunContext) -> tuple[str | None, dict[str, float] | None]:
     """Among several outside sources the model picks. The paper's arms use Scholar when they may, as the paper does."""
     usable = [name for name in run.settings.source if name not in state["failed_sources"]]
     if len(usable) < 2 or run.strategy.paper:
         return "scholar" if "scholar" in usable else next(iter(usable), None), None
     letters = dict(zip("abcdefghijklmnopqrstuvwxyz", usable, strict=False))
     case = {"question": question["text"], "tried": question["queries"], "sources": letters}
-    (choice,) = weigh(run, "planner", "source", list(letters), [case], [question["id"]])
+    (choice,) = score_options(run, "planner", "source", list(letters), [case], [question["id"]])
     if choice is None:
         return usable[0], None
     return letters[choice.best], {letters[letter]: p for letter, p in choice.probabilities.items()}

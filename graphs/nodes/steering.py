@@ -4,17 +4,18 @@ from copy import deepcopy
 from typing import TypeVar
 
 from ...tools.text import overlap
-from ..aims import find_aims
-from ..events import Answered, Asked, Assessed, Steered
-from ..records import SIDES, Passage, Question, Steer
-from ..run import Run
-from ..state import State, Update
+from ...tools.checker.terms import find_aims
+from ..schema.events import Answered, Asked, Assessed, Steered
+from ...tools.checker.types import SIDES
+from ..schema.records import Passage, Question, Steer
+from ..context.run import RunContext
+from ..schema.state import State, Update
 from .question import new_question
 
 R = TypeVar("R", Question, Passage)
 
 
-def due_steers(state: State, run: Run) -> list[Steer]:
+def due_steers(state: State, run: RunContext) -> list[Steer]:
     """Those not yet taken. Approved queries and timeouts are recorded as steers too, but belong to other nodes."""
     steers = [steer for steer in run.started.steers if steer["kind"] not in ("query", "timeout")]
     return [
@@ -22,7 +23,7 @@ def due_steers(state: State, run: Run) -> list[Steer]:
     ]
 
 
-def take_steers(state: State, run: Run) -> tuple[State, Update]:
+def take_steers(state: State, run: RunContext) -> tuple[State, Update]:
     if not (steers := due_steers(state, run)):
         return state, {}
     state = deepcopy(state)
@@ -35,7 +36,7 @@ def take_steers(state: State, run: Run) -> tuple[State, Update]:
     return state, {name: state[name] for name in ("questions", "passages", "queue", "steered")}
 
 
-def _apply(steer: Steer, state: State, run: Run) -> bool:
+def _apply(steer: Steer, state: State, run: RunContext) -> bool:
     kind, target = steer["kind"], steer["target"]
     if kind == "judge":
         state["queue"].append("judge")
@@ -58,7 +59,7 @@ def _apply(steer: Steer, state: State, run: Run) -> bool:
     return True
 
 
-def _reject(target: str, state: State, run: Run) -> bool:
+def _reject(target: str, state: State, run: RunContext) -> bool:
     """An answer that was written with the passage in view is written again without it."""
     if (passage := _by_id(state["passages"], target)) is None:
         return False
@@ -75,7 +76,7 @@ def _by_id(records: list[R], name: str) -> R | None:
     return next((record for record in records if record["id"] == name), None)
 
 
-def _users_question(text: str, state: State, run: Run) -> Question:
+def _users_question(text: str, state: State, run: RunContext) -> Question:
     """It is about the unshared term that it names, if any; else about the text whose words it uses most."""
     for aim in find_aims(run.texts, run.elements(state), []):
         for term in aim.terms:

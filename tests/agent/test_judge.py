@@ -13,8 +13,8 @@ import pytest
 from support.servers import Answer
 from support import FLORBIC, KETTLE, NOTES, VALVE, free_port, make_pdf, spawn, wait_for
 from tellapart.agent import Agent, InputError
-from tellapart.graphs.settings import Settings
-from tellapart.tools.llm import files
+from tellapart.graphs.schema.settings import Settings
+from tellapart.tools.models import weights
 
 
 def test_the_demo_shows_every_step_and_goes_on_without_arxiv(cli, arxiv):
@@ -88,7 +88,7 @@ def test_a_stopped_process_leaves_a_run_that_resume_finishes(cli, model, how):
 
 
 def test_the_default_model_falls_back_with_a_warning_but_not_in_a_sweep(cli, monkeypatch):
-    monkeypatch.setattr(files, "DEFAULT", "hf:nobody/nothing/x.gguf")
+    monkeypatch.setattr(weights, "DEFAULT", "hf:nobody/nothing/x.gguf")
     result = cli("judge", KETTLE, KETTLE, "--offline", "--json").json
     assert (result["model"], "no skill" in result["warnings"][0]) == ("starter", True)
     assert "models pull" in cli("sweep", "examples", "--offline", "--out", "out", status=1).err

@@ -10,9 +10,9 @@ import openpyxl
 import pandas as pd
 import pytest
 from support import KETTLE, make_pdf, shared
-from tellapart.agent.inputs import resolve
-from tellapart.evals.pairs import BUNDLED, load_pairs
-from tellapart.tools.dates import day_first, read_date
+from tellapart.agent.workflows.inputs import resolve
+from tellapart.evals.datasets.pairs import BUNDLED, load_pairs
+from tellapart.tools.formats.dates import day_first, read_date
 from tellapart.tools.patents import similar
 from tellapart.tools.patents.numbers import patent_id
 
@@ -217,7 +217,7 @@ def test_screen_accounts_for_every_row_and_searches_nothing_outside(cli, export,
 
 
 def test_screen_gives_only_the_unclear_to_the_agent(cli, export, model, home):
-    from tellapart.graphs.calibration import calibration_path, load_calibration
+    from tellapart.tools.checker.calibration import calibration_path, load_calibration
 
     fit = load_calibration(home, "", "")
     command = ("screen", TEXTS[0], "--against", export, "--model", model.name, "--shortlist", "2", "--json")

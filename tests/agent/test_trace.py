@@ -90,13 +90,13 @@ def test_the_page_of_a_real_run_works_in_a_browser(cli, browse, tmp_path):
 
 
 def test_no_two_nodes_overlap(cli, model):
-    from tellapart.agent.desk import Desk
+    from tellapart.agent.workspace import Workspace
     from tellapart.agent.trace.layout import lay_out
     from tellapart.agent.trace.reasoning import reasoning_graph
-    from tellapart.graphs.settings import Settings
+    from tellapart.graphs.schema.settings import Settings
 
     cli("judge", FLORBIC, VALVE, "--model", model.name, "--strategy", "science", "--corpus", NOTES)
-    boxes = lay_out(reasoning_graph(Desk(Settings.load()).events("last"))).boxes
+    boxes = lay_out(reasoning_graph(Workspace(Settings.load()).events("last"))).boxes
     assert len(boxes) > 60
     assert not [(a, b) for a in boxes for b in boxes if a is not b and a.x == b.x and a.y <= b.y < a.y + a.height]
 

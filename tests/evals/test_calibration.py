@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from support import FLORBIC, KETTLE
-from tellapart.evals.fitting import fit_trust
-from tellapart.graphs.calibration import SHIPPED, Calibration
-from tellapart.tools.neighbours import nearest_neighbours
+from tellapart.evals.learning.fitting import fit_trust
+from tellapart.tools.checker.calibration import SHIPPED, Calibration
+from tellapart.evals.datasets.neighbours import nearest_neighbours
 
 FIT = Calibration.model_validate_json(SHIPPED.read_text())
 odds = st.floats(-12, 12)

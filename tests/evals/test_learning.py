@@ -6,10 +6,10 @@ from pathlib import Path
 
 from support.servers import completion
 from support import FLORBIC, KETTLE, VALVE
-from tellapart.evals.matches import Match
-from tellapart.evals.query_tuning import Candidate, split
-from tellapart.graphs import events as ev
-from tellapart.graphs.prompting import Prompts, built_in
+from tellapart.evals.datasets.paper_matches import Match
+from tellapart.evals.learning.queries import Candidate, split
+from tellapart.graphs.schema import events as ev
+from tellapart.graphs.context.prompts import Prompts, built_in
 
 POWER = ("solar", "wind", "diesel", "hand", "steam", "petrol")
 
@@ -46,18 +46,18 @@ def test_an_action_pays_if_it_moves_toward_the_truth_by_more_than_it_costs(cli, 
     assert list(json.loads(Path("same/manifest.json").read_text())["lessons"].values()) == [[]]
 
 
-def test_the_planner_is_shown_its_own_experience_and_still_chooses(cli, model, desk):
+def test_the_planner_is_shown_its_own_experience_and_still_chooses(cli, model, workspace):
     lessons_from(cli, model, "same")
 
     def planning(**settings):
         model.plan, model._decisions, events = ["compare", "question", "answer"], 0, []
-        desk(rule=False, **settings).start(FLORBIC, VALVE, events.append).advance()
+        workspace(rule=False, **settings).start(FLORBIC, VALVE, events.append).advance()
         assert [(e.action, e.chooser) for e in ev.of_kind(events, ev.Decided)][2] == ("answer", "model")
         return " ".join(call.messages[-1][1] for call in ev.of_kind(events, ev.Called))
 
     assert "Experience: search paid" in planning()
     assert "Experience" not in planning(model=model.name.replace("scripted", "other"))
-    assert desk(experience=False).template.lessons == [] != desk().template.lessons
+    assert workspace(experience=False).template.lessons == [] != workspace().template.lessons
 
 
 def test_a_sweep_with_no_agent_teaches_nothing(cli):

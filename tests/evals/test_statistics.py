@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
-from tellapart.evals import measures
-from tellapart.evals.audit import comparisons
-from tellapart.evals.statistics import bootstrap_weights, holm, interval, paired_test, proportion_interval, weighted_auc
+from tellapart.evals.reports import measures
+from tellapart.evals.reports.audit import comparisons
+from tellapart.evals.reports.statistics import bootstrap_weights, holm, interval, paired_test, proportion_interval, weighted_auc
 
 GROUPS = np.repeat(np.arange(30), 4)
 TRIALS = 400

@@ -13,8 +13,8 @@ import pytest
 from support.servers import Answer
 from support import FLORBIC, KETTLE, NOTES, free_port, spawn, wait_for
 from tellapart.agent import load_results
-from tellapart.evals.pairs import BUNDLED, load_pairs
-from tellapart.tools import tables
+from tellapart.evals.datasets.pairs import BUNDLED, load_pairs
+from tellapart.tools.formats import tables
 
 
 def rows_of(folder):

@@ -11,9 +11,9 @@ import pytest
 import requests
 from support.servers import Answer, Server, completion
 from support import FLORBIC, KETTLE, NOTES, VALVE
-from tellapart.graphs import events as ev
+from tellapart.graphs.schema import events as ev
 from tellapart.tools.errors import InputError
-from tellapart.tools.network import OfflineError, offline
+from tellapart.tools.offline import OfflineError, offline
 
 # Installed before ours, so it sees every attempt, even one that the guard then refuses.
 WATCHED = """
@@ -102,26 +102,26 @@ def test_a_model_that_is_not_on_disk_names_models_pull(cli):
     )
 
 
-def test_a_query_never_carries_a_sentence_and_is_logged(desk, model, arxiv):
+def test_a_query_never_carries_a_sentence_and_is_logged(workspace, model, arxiv):
     secret = "Florbic gates stop backflow."
     model.fault = lambda seen: completion(secret) if "search query" in seen.body["messages"][0]["content"] else None
-    desk(strategy="research").start(f"{secret} {KETTLE}", VALVE, (events := []).append).advance()
+    workspace(strategy="research").start(f"{secret} {KETTLE}", VALVE, (events := []).append).advance()
     assert ev.of_kind(events, ev.Searched)[0].sent == arxiv.queries != []
     assert not any("backflow" in query for query in arxiv.queries)
 
 
-def test_an_offline_run_stays_offline_when_resumed_or_replayed(desk, arxiv):
-    desk(strategy="research", offline=True).start(FLORBIC, VALVE).advance(one_node=True)
-    desk().reopen("last").advance()
-    desk().replay("last", changes={"seed": 5}).advance()
-    desk().replay("last", question="What is an emitter?").advance()
+def test_an_offline_run_stays_offline_when_resumed_or_replayed(workspace, arxiv):
+    workspace(strategy="research", offline=True).start(FLORBIC, VALVE).advance(one_node=True)
+    workspace().reopen("last").advance()
+    workspace().replay("last", changes={"seed": 5}).advance()
+    workspace().replay("last", question="What is an emitter?").advance()
     with pytest.raises(InputError, match="offline"):
-        desk().replay("last", changes={"offline": False})
+        workspace().replay("last", changes={"offline": False})
     assert arxiv.seen == []
 
 
-def test_forget_leaves_no_byte_of_the_text(desk, cli, home):
-    made = desk(strategy="research", corpus=NOTES)
+def test_forget_leaves_no_byte_of_the_text(workspace, cli, home):
+    made = workspace(strategy="research", corpus=NOTES)
     kept = made.start(FLORBIC, VALVE).advance()
     secret = made.start(FLORBIC.replace("florbic", "xyzzyq"), VALVE).advance()
     made.influence(secret.run)

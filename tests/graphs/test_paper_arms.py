@@ -3,14 +3,14 @@
 import pytest
 from support.servers import FILLER
 from support import FLORBIC, KETTLE
-from tellapart.graphs import events as ev
-from tellapart.graphs.prompting import built_in
-from tellapart.graphs.voting import read_vote, tally
+from tellapart.graphs.schema import events as ev
+from tellapart.graphs.context.prompts import built_in
+from tellapart.graphs.steps.voting import read_vote, tally
 
 
-def run(desk, strategy, **settings):
+def run(workspace, strategy, **settings):
     events = []
-    return desk(strategy=strategy, **settings).start(FLORBIC, KETTLE, events.append).advance(), events
+    return workspace(strategy=strategy, **settings).start(FLORBIC, KETTLE, events.append).advance(), events
 
 
 def votes(*pairs):
@@ -39,46 +39,46 @@ def test_a_reply_out_of_range_is_unreadable(reply):
     assert read_vote(reply) is None
 
 
-def test_no_readable_reply_is_a_failure_and_is_asked_again(desk, model):
+def test_no_readable_reply_is_a_failure_and_is_asked_again(workspace, model):
     model.vote = "I cannot say."
-    result, _ = run(desk, "baseline")
+    result, _ = run(workspace, "baseline")
     assert (result.status, result.verdict, result.p_same) == ("failed", None, None)
     model.vote = None
-    assert run(desk, "baseline")[0].status == "done"
+    assert run(workspace, "baseline")[0].status == "done"
 
 
-def test_the_prompts_use_the_papers_words_and_prime_no_answer(desk, model):
+def test_the_prompts_use_the_papers_words_and_prime_no_answer(workspace, model):
     for framing, phrase in (
         ("same", "Do you think they are the same patent?"),
         ("different", "Do you think they are different patents?"),
     ):
-        run(desk, "baseline", framing=framing)
+        run(workspace, "baseline", framing=framing)
         assert phrase in model.seen[-1].body["messages"][-1]["content"]
     assert len({seen.body["seed"] for seen in model.seen}) == 6
     assert read_vote(built_in()["vote"]) is None
     for name, turns in (("cot", 2), ("cot-few-shot", 6)):
-        calls = ev.of_kind(run(desk, name)[1], ev.Called)
+        calls = ev.of_kind(run(workspace, name)[1], ev.Called)
         assert [len(call.messages) for call in calls] == [turns] * 3 + [turns + 2] * 3
         assert calls[0].messages[-1][1].endswith("Think step by step, from components to concepts.")
 
 
-def test_six_questions_a_patent_are_written_and_k_are_shown(desk, model):
-    result, events = run(desk, "self-talk", k=4)
+def test_six_questions_a_patent_are_written_and_k_are_shown(workspace, model):
+    result, events = run(workspace, "self-talk", k=4)
     asked = [event.question for event in ev.of_kind(events, ev.Asked)]
     assert [(q["patent"], q["level"]) for q in asked] == [
         (p, v) for p in "ab" for v in ("surface", "deep") for _ in range(3)
     ]
     assert [q["id"] for q in result.questions] == ["q1", "q2", "q3", "q4", "q7", "q8", "q9", "q10"]
     assert model.seen[-1].body["messages"][-1]["content"].count("\nA: ") == 8
-    run(desk, "questions", k=4)
+    run(workspace, "questions", k=4)
     assert "\nA: " not in model.seen[-1].body["messages"][-1]["content"]
 
 
-def test_the_placebo_is_as_long_as_the_answer_and_from_its_paper(desk, model, arxiv):
-    science, events = run(desk, "science", k=1)
+def test_the_placebo_is_as_long_as_the_answer_and_from_its_paper(workspace, model, arxiv):
+    science, events = run(workspace, "science", k=1)
     assert {seen.query["max_results"] for seen in arxiv.seen if seen.query} == {"10"}
     assert {event.chooser for event in ev.of_kind(events, ev.Assessed)} == {"script"}
-    placebo, _ = run(desk, "placebo", k=1)
+    placebo, _ = run(workspace, "placebo", k=1)
     assert placebo.cost["model_calls"] == 3  # only the vote is new
     for real, fake in zip(science.questions, placebo.questions, strict=True):
         assert (fake["text"], len(fake["answer"].split())) == (real["text"], len(real["answer"].split()))

@@ -5,8 +5,8 @@ import json
 import pytest
 from support import NOTES, shared
 from tellapart.agent import Agent
-from tellapart.evals.pairs import BUNDLED, load_pairs
-from tellapart.graphs import events as ev
+from tellapart.evals.datasets.pairs import BUNDLED, load_pairs
+from tellapart.graphs.schema import events as ev
 from tellapart.graphs.strategies import STRATEGIES
 
 

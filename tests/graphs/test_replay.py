@@ -5,7 +5,7 @@ import gzip
 import pytest
 from support.servers import FILLER, Answer
 from support import FLORBIC, VALVE
-from tellapart.graphs import events as ev
+from tellapart.graphs.schema import events as ev
 from tellapart.tools.errors import InputError
 
 
@@ -14,8 +14,8 @@ def outcome(result):
 
 
 @pytest.fixture
-def made(desk):
-    return desk(strategy="research")
+def made(workspace):
+    return workspace(strategy="research")
 
 
 @pytest.fixture
@@ -25,24 +25,24 @@ def first(made):
 
 def test_a_replay_is_the_same_with_no_call(made, first, model, arxiv):
     calls = len(model.seen), len(arxiv.seen)
-    made.bench.cache.db.rows("UPDATE entries SET created = created - 1e7")  # however old the searches are
+    made.resources.cache.db.rows("UPDATE entries SET created = created - 1e7")  # however old the searches are
     again = made.replay(first.run).advance()
     assert outcome(again) == outcome(first)
     assert (again.cost["model_calls"], len(model.seen), len(arxiv.seen)) == (0, *calls)
 
 
-def test_a_live_run_repeats_offline(desk, first, arxiv):
+def test_a_live_run_repeats_offline(workspace, first, arxiv):
     arxiv.seen.clear()
-    assert outcome(desk(strategy="research", offline=True).start(FLORBIC, VALVE).advance()) == outcome(first)
+    assert outcome(workspace(strategy="research", offline=True).start(FLORBIC, VALVE).advance()) == outcome(first)
     assert arxiv.seen == []
 
 
-def test_a_replay_keeps_the_failure_that_its_original_met(desk, arxiv):
+def test_a_replay_keeps_the_failure_that_its_original_met(workspace, arxiv):
     arxiv.fault = lambda _: Answer("<html>")
-    degraded = desk(strategy="research").start(FLORBIC, VALVE).advance()
+    degraded = workspace(strategy="research").start(FLORBIC, VALVE).advance()
     arxiv.fault = None
-    assert not desk(strategy="research").start(FLORBIC, VALVE).advance().degraded
-    assert outcome(desk().replay(degraded.run).advance()) == outcome(degraded)
+    assert not workspace(strategy="research").start(FLORBIC, VALVE).advance().degraded
+    assert outcome(workspace().replay(degraded.run).advance()) == outcome(degraded)
 
 
 def test_what_if_pays_only_for_what_it_touches(made, first):
@@ -71,7 +71,7 @@ def test_influence_finds_the_evidence_that_mattered(made, first):
 
 
 @pytest.mark.parametrize("stop_at", [ev.Decided, ev.Asked, ev.Searched, ev.Assessed, ev.Judged])
-def test_an_interrupted_run_resumes_with_no_event_twice(desk, made, first, stop_at):
+def test_an_interrupted_run_resumes_with_no_event_twice(workspace, made, first, stop_at):
     def interrupt(event):
         if isinstance(event, stop_at):
             raise KeyboardInterrupt
@@ -79,18 +79,18 @@ def test_an_interrupted_run_resumes_with_no_event_twice(desk, made, first, stop_
     with pytest.raises(KeyboardInterrupt):
         made.start(FLORBIC, VALVE, interrupt).advance()
     assert made.store.find()[0]["status"] == "paused"
-    assert outcome(desk().reopen("last").advance()) == outcome(first)
+    assert outcome(workspace().reopen("last").advance()) == outcome(first)
     assert [event.kind for event in made.events("last")] == [event.kind for event in made.events(first.run)]
 
 
-def test_steers_survive_a_restart_and_are_replayed(desk, made):
+def test_steers_survive_a_restart_and_are_replayed(workspace, made):
     runner = made.start(FLORBIC, VALVE)
     while "answer" not in runner.state["steps"]:
         assert runner.advance(one_node=True) is None
     runner.steer("reject", "p1")
     runner.steer("ask", text="What is an emitter?")
     runner.steer("judge")
-    result = desk().reopen("last").advance()
+    result = workspace().reopen("last").advance()
     assert [(q["text"], q["answer"] is None) for q in result.questions] == [
         ("What is a florbic gate?", False),
         ("What is an emitter?", False),
@@ -100,18 +100,18 @@ def test_steers_survive_a_restart_and_are_replayed(desk, made):
     assert outcome(made.replay("last").advance()) == outcome(result)
 
 
-def test_nothing_is_sent_before_it_is_approved(desk, arxiv):
-    assert desk(strategy="research", approve_queries=True).start(FLORBIC, VALVE).advance() is None
-    runner = desk().reopen("last")
+def test_nothing_is_sent_before_it_is_approved(workspace, arxiv):
+    assert workspace(strategy="research", approve_queries=True).start(FLORBIC, VALVE).advance() is None
+    runner = workspace().reopen("last")
     assert (runner.waiting_query, arxiv.seen) == ({"query": "florbic gate", "source": "arxiv"}, [])
     result = runner.advance(query="soil moisture")
     assert {"florbic" in query for query in arxiv.queries} == {False}
-    assert outcome(desk().replay("last").advance()) == outcome(result)
+    assert outcome(workspace().replay("last").advance()) == outcome(result)
 
 
 @pytest.mark.parametrize("how", ["skip", "judge"])
-def test_a_waiting_query_can_be_dropped(desk, arxiv, how):
-    runner = desk(strategy="research", approve_queries=True).start(FLORBIC, VALVE)
+def test_a_waiting_query_can_be_dropped(workspace, arxiv, how):
+    runner = workspace(strategy="research", approve_queries=True).start(FLORBIC, VALVE)
     runner.advance()
     if how == "judge":
         runner.steer("judge")

@@ -4,8 +4,8 @@ import re
 import zlib
 
 import numpy as np
-from tellapart.tools.encoders import Embedder, Entailer, Reranker
-from tellapart.tools.llm.base import Reply
+from tellapart.tools.models.encoders import Embedder, Entailer, Reranker
+from tellapart.tools.models.base import Reply
 from tellapart.tools.text import STOPWORDS, words
 
 from .script import Script

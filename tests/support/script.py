@@ -5,7 +5,7 @@ import re
 import threading
 from functools import cache
 
-from tellapart.graphs.prompting import built_in
+from tellapart.graphs.context.prompts import built_in
 
 
 @cache

@@ -9,7 +9,7 @@ import pytest
 from support.servers import Answer, Server, feed, paper
 from support import make_pdf, shared
 from tellapart.tools.errors import SourceError
-from tellapart.tools.literature import gate
+from tellapart.tools.literature import rate_limit
 from tellapart.tools.literature.arxiv import Arxiv
 from tellapart.tools.literature.base import Query
 from tellapart.tools.literature.fulltext import from_html, from_pdf
@@ -95,7 +95,7 @@ def test_full_text_comes_from_html_else_from_the_pdf(arxiv):
 
 def test_retry_after_is_obeyed_a_bounded_number_of_times(arxiv, monkeypatch):
     waits = []
-    monkeypatch.setattr(gate.time, "sleep", waits.append)
+    monkeypatch.setattr(rate_limit.time, "sleep", waits.append)
     arxiv.fault = lambda _: Answer("Rate exceeded.", 429, {"Retry-After": "7"}) if len(arxiv.seen) == 1 else None
     assert Arxiv(arxiv.url, 0).search(Query("florbic gate"))
     assert max(waits) > 5
@@ -104,7 +104,7 @@ def test_retry_after_is_obeyed_a_bounded_number_of_times(arxiv, monkeypatch):
     with pytest.raises(SourceError, match="limiting our rate"):
         Arxiv(arxiv.url, 0).search(Query("florbic gate"))
     assert len(arxiv.seen) == 3
-    gate.Gate(arxiv.url, 0)._stamp.unlink()
+    rate_limit.RateLimiter(arxiv.url, 0)._stamp.unlink()
 
 
 def test_a_long_ban_is_kept_by_every_client(arxiv):
@@ -113,12 +113,12 @@ def test_a_long_ban_is_kept_by_every_client(arxiv):
         with pytest.raises(SourceError, match=expected):
             Arxiv(arxiv.url, 0).search(Query("gears"))
     assert len(arxiv.seen) == 1
-    gate.Gate(arxiv.url, 0)._stamp.unlink()
+    rate_limit.RateLimiter(arxiv.url, 0)._stamp.unlink()
 
 
 def test_one_gate_spaces_the_requests_of_threads_and_processes(arxiv):
     code = (
-        "from tellapart.tools.literature.fetch import Fetcher\n"
+        "from tellapart.tools.literature.http import Fetcher\n"
         f"for _ in range(3): Fetcher(('arxiv.org',), '{arxiv.url}', 0.2, 20, 1).get('https://arxiv.org/x', 99)"
     )
     others = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]

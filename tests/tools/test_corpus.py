@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from support.servers import FILLER
 from support import NOTES, answers, free_port, make_pdf, shared, spawn, wait_for
-from tellapart.graphs.settings import Settings
-from tellapart.graphs.workbench import Workbench
-from tellapart.tools.documents import read_document
-from tellapart.tools.index import CHUNK, OVERLAP, chunks
+from tellapart.graphs.schema.settings import Settings
+from tellapart.graphs.context.resources import Resources
+from tellapart.tools.formats.documents import read_document
+from tellapart.tools.retrieval.chroma import CHUNK, OVERLAP, chunks
 from tellapart.tools.literature.base import Query
-from tellapart.tools.retrieval import by_cosine, hybrid
+from tellapart.tools.retrieval.hybrid import by_cosine, hybrid
 
 FACT = "A zentrode is a porous carbon electrode used in supercapacitors."
 
@@ -55,20 +55,20 @@ def test_chunks_have_the_papers_size_and_overlap():
 
 
 def test_the_tail_of_a_chunk_is_found_and_the_agent_gets_only_its_sentences(home):
-    settings, bench = Settings.load(), Workbench(home)
+    settings, resources = Settings.load(), Resources(home)
     texts = [FILLER * 5, (FILLER * 3)[:2380] + ". " + FACT, "Batteries store energy. " * 30]
     question = "What is a zentrode made of, in a supercapacitor electrode?"
-    index = bench.index(settings)
+    index = resources.index(settings)
     tail, without = (index.nearest(question, [text])[0, 0] for text in (texts[1], texts[1].replace(FACT, "")))
     assert tail > without + 0.05
     assert len(by_cosine(index, question, texts)) == 3
-    best = hybrid(index, bench.reranker(settings), question, texts)[0]
+    best = hybrid(index, resources.reranker(settings), question, texts)[0]
     assert (best.paper, best.text) == (1, FACT)
     assert {hit.paper for hit in by_cosine(index, question, texts[2:])} == {0}
 
 
 def test_a_patent_finds_its_own_paper(home):
-    corpus = Workbench(home).corpus(Settings.load(), shared("science/papers.jsonl"))
+    corpus = Resources(home).corpus(Settings.load(), shared("science/papers.jsonl"))
     pairs = [json.loads(line) for line in shared("science/patent_paper_pairs.jsonl").read_text().split("\n")[:12]]
     assert sum(corpus.search(Query(pair["patent_abstract"]))[0].id == pair["paper_id"] for pair in pairs) >= 10
 

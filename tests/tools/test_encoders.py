@@ -2,9 +2,9 @@
 
 import numpy as np
 from support import FLORBIC, KETTLE, VALVE
-from tellapart.graphs.settings import Settings
-from tellapart.tools.deberta import streamline
-from tellapart.tools.encoders import Entailer
+from tellapart.graphs.schema.settings import Settings
+from tellapart.tools.models.speedups import streamline
+from tellapart.tools.models.encoders import Entailer
 
 
 def test_streamlining_deberta_changes_no_score():

@@ -6,13 +6,13 @@ import re
 import numpy as np
 import pytest
 from llama_cpp import Llama
-from tellapart.graphs.voting import SCHEMA
+from tellapart.graphs.steps.voting import SCHEMA
 from tellapart.tools.errors import InputError
-from tellapart.tools.llm.base import Request
-from tellapart.tools.llm.files import model_file
-from tellapart.tools.llm.llama import LlamaModel
-from tellapart.tools.llm.names import server_name
-from tellapart.tools.llm.template import ChatTemplate
+from tellapart.tools.models.base import Request
+from tellapart.tools.models.weights import model_file
+from tellapart.tools.models.llama.model import LlamaModel
+from tellapart.tools.models.names import server_name
+from tellapart.tools.models.llama.template import ChatTemplate
 
 SYSTEM = ("system", "You are a careful assistant who answers questions on geography and science in a few words. " * 3)
 

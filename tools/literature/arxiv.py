@@ -14,7 +14,7 @@ from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 from ..errors import SourceError
 from ..text import squeeze, words
 from .base import FullText, Paper, Query
-from .fetch import Fetcher, Page
+from .http import Fetcher, Page
 from .fulltext import from_html, from_pdf
 from .queries import arxiv_queries
 

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ..cache import Cache
-from ..dates import day_first, read_date
-from ..documents import SUFFIXES, read_document
-from ..encoders import Embedder, Reranker
+from ..storage.cache import Cache
+from ..formats.dates import day_first, read_date
+from ..formats.documents import SUFFIXES, read_document
+from ..models.encoders import Embedder, Reranker
 from ..errors import InputError
-from ..files import file_hash
-from ..jsonlines import json_records
-from ..keywords import KeywordIndex
+from ..formats.files import file_hash
+from ..formats.jsonlines import json_records
+from ..retrieval.bm25 import KeywordIndex
 from ..text import clean, counted, digest, shorten, squeeze
-from ..vectors import cached_vectors
+from ..retrieval.embeddings import cached_vectors
 from .base import FullText, Paper, Query
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ _VECTOR_WEIGHT, _RERANK_WEIGHT = 1.0, 0.02
 
 
 @dataclass(frozen=True)
-class _Shelf:
+class LoadedCorpus:
     papers: list[Paper]
     texts: dict[str, str]
     keywords: KeywordIndex
@@ -77,12 +77,12 @@ class Corpus:
             cached_vectors(self._embedder, self._vectors, list(map(_summary, papers))) @ self._embedder.embed([text])[0]
         )
 
-    def shelf(self) -> _Shelf:
+    def shelf(self) -> LoadedCorpus:
         with self._lock:
             return self._shelf
 
     @cached_property
-    def _shelf(self) -> _Shelf:
+    def _shelf(self) -> LoadedCorpus:
         log.info("Reading %s ...", self._path.name)
         papers, texts, problems = [], {}, []
         for path in corpus_files(self._path):
@@ -100,7 +100,7 @@ class Corpus:
         if len(problems) > 3:
             problems[3:] = [f"{len(problems) - 3:,} more in {self._path.name}."]
         index = KeywordIndex([f"{paper.title} {paper.abstract} {texts[paper.id]}" for paper in papers])
-        return _Shelf(papers, texts, index, [f"Skipped: {problem}" for problem in problems])
+        return LoadedCorpus(papers, texts, index, [f"Skipped: {problem}" for problem in problems])
 
     def _read(self, path: Path, problems: list[str]) -> Iterator[tuple[Paper, str]]:
         if path.suffix.lower() not in _LINES:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from ..documents import PDFIUM, unhyphenate
+from ..formats.documents import PDFIUM, unhyphenate
 from ..errors import SourceError
 from ..text import clean, squeeze
 

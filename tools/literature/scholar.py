@@ -18,7 +18,7 @@ from ..errors import SourceError, one_line
 from ..text import digest, squeeze, words
 from .arxiv import IDENTIFIER, Arxiv, same_title
 from .base import FullText, Paper, Query
-from .fetch import Fetcher
+from .http import Fetcher
 
 INTERVAL = 10.0
 _PAGE_BYTES = 3 * 2**20

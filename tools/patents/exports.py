@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..archives import unpacked
-from ..dates import day_first, read_date
+from ..formats.archives import unpacked
+from ..formats.dates import day_first, read_date
 from ..errors import InputError
-from ..files import check_readable
-from ..tables import Table, column_key, find_column
+from ..formats.files import check_readable
+from ..formats.tables import Table, column_key, find_column
 from ..text import squeeze
 from .drafts import split_claims
 from .numbers import patent_id

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
-from ..tables import batches
+from ..formats.tables import batches
 from ..text import counted
 from .exports import Export
 from .record import WHERE_TO_GET

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..encoders import Embedder
+from ..models.encoders import Embedder
 from ..errors import InputError
 from ..text import counted, overlap, shared_words
 from .record import Patent

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from ..database import Database
+from ..storage.database import Database
 from ..errors import InputError
 from ..text import STOPWORDS, words
 from .record import Patent

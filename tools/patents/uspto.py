@@ -7,9 +7,9 @@ from typing import Any
 
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
-from ..dates import read_date
+from ..formats.dates import read_date
 from ..errors import InputError
-from ..files import encoding_of
+from ..formats.files import encoding_of
 from ..text import squeeze
 from .numbers import patent_id
 from .record import Patent

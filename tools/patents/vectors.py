@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..encoders import Embedder
+from ..models.encoders import Embedder
 from .store import PatentStore
 
 BATCH = 256

@@ -1,0 +1,153 @@
+"""Screening a draft against an export: shortlist, triage with the checker, and give the unclear ones to the agent."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...tools.checker.calibration import Calibration
+from ...graphs.schema.result import Result, failure
+from ...tools.errors import InputError
+from ...tools.retrieval.bm25 import KeywordIndex
+from ...tools.patents.drafts import Part
+from ...tools.patents.exports import Export
+from ...tools.patents.record import WHERE_TO_GET, Patent
+from ...tools.patents.store import PatentStore
+from ...tools.retrieval.embeddings import cached_vectors
+from .batch import judge_once, result_cells
+from ..workspace import Workspace
+
+_KEYWORD_WEIGHT = 0.15
+_ORDER = ("judged", "failed", "not shortlisted", "not before the date", "without text", "unreadable row")
+
+
+@dataclass
+class Entry:
+    """One patent of the export, with the rows that it came from."""
+
+    patent: Patent
+    rows: list[int] = field(default_factory=list)
+    outcome: str = "not shortlisted"
+    part: str = ""
+    text: str = ""
+    similarity: float | None = None
+    result: Result | None = None
+    note: str = ""
+
+    def cells(self) -> dict[str, Any]:
+        result, patent = self.result, self.patent
+        cover = result and result.coverage
+        judged = result_cells(result) if result else {}
+        return {
+            "patent": patent.id,
+            "title": patent.title,
+            "outcome": self.outcome,
+            "draft_covered": cover and round(cover["a_in_b"], 2),
+            "verdict": judged.get("verdict"),
+            "p_same": judged.get("p_same"),
+            "similarity": self.similarity,
+            "differences": judged.get("differences"),
+            "published": patent.published or patent.date,
+            "assignee": patent.assignee,
+            "compared": self.part,
+            "judged_by": result and result.strategy,
+            "notes": " ".join(filter(None, [self.note, judged.get("notes")])),
+            "export_rows": ", ".join(map(str, self.rows)),
+            "run": judged.get("run"),
+        }
+
+
+def read_entries(path: Path, columns: Mapping[str, str] | None, workspace: Workspace, part: Part) -> list[Entry]:
+    """What a row lacks is taken from the imported patents. A patent without the wanted part is compared by another."""
+    export, store, before = Export(path, columns), PatentStore(workspace.settings.home), workspace.settings.before
+    entries: dict[str, Entry] = {}
+    for number, patent in export:
+        entry = entries.setdefault(patent.id, Entry(patent))
+        entry.rows.append(number)
+        _fill(entry.patent, patent)
+    for entry in entries.values():
+        patent = entry.patent
+        if imported := store.get(patent.id):
+            _fill(patent, imported)
+        wanted: Sequence[Part] = (part, "abstract", "claims")
+        entry.part, entry.text = next(((name, text) for name in wanted if (text := patent.part(name))), ("", ""))
+        published = min(filter(None, (patent.published, patent.date)), default="")
+        if before and published >= before.isoformat():
+            entry.outcome = "not before the date"
+        elif not entry.text:
+            entry.outcome = "without text"
+        elif before and not published:
+            entry.note = "It has no date, so it was kept."
+    if not any(entry.text for entry in entries.values()):
+        raise InputError(
+            f"No patent in {path.name} has a text to compare. {WHERE_TO_GET['abstract']} Use or import one of those."
+        )
+    unreadable = [Entry(Patent(""), outcome="unreadable row", note=problem) for problem in export.problems]
+    return [*entries.values(), *unreadable]
+
+
+def shortlist(
+    draft: str, entries: Sequence[Entry], workspace: Workspace, size: int, progress: Callable[..., None]
+) -> list[Entry]:
+    """By meaning, with a little weight for shared keywords."""
+    if not (candidates := [entry for entry in entries if entry.outcome == "not shortlisted"]):
+        return []
+    embedder, texts = workspace.resources.embedder(workspace.settings), [entry.text for entry in candidates]
+    with workspace.resources.guard(workspace.settings):
+        vectors = cached_vectors(
+            embedder, workspace.resources.cache, texts, lambda done: progress(done, len(texts), "shortlisting")
+        )
+        cosines = vectors @ embedder.embed([draft])[0]
+    for entry, cosine in zip(candidates, cosines, strict=True):
+        entry.similarity = round(float(cosine), 3)
+    scores = cosines + _KEYWORD_WEIGHT * KeywordIndex(texts).scores(draft)
+    return [candidates[i] for i in np.argsort(-scores, kind="stable")[:size]]
+
+
+def judge_shortlist(draft: str, chosen: Sequence[Entry], workspace: Workspace, progress: Callable[..., None]) -> None:
+    checker = workspace.replace(strategy="checker")
+    clear = Calibration.model_validate(checker.template.calibration).is_clear
+    for done, entry in enumerate(chosen, 1):
+        _judge(entry, draft, checker)
+        progress(done, len(chosen), "the checker")
+    if workspace.settings.strategy == "checker":
+        return
+    unclear = [e for e in chosen if e.result and e.result.p_same is not None and not clear(e.result.p_same)]
+    for done, entry in enumerate(unclear, 1):
+        triage = entry.result
+        _judge(entry, draft, workspace)
+        if entry.result and entry.result.error:
+            entry.note = f"The agent failed, so the checker's verdict stands. {entry.result.error}"
+            entry.result, entry.outcome = triage, "judged"
+        progress(done, len(unclear), "the agent, on unclear patents")
+
+
+def ranked(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """Those that cover most of the draft first, then the rest by similarity."""
+    rows = [entry.cells() for entry in entries]
+    rows.sort(
+        key=lambda row: (
+            _ORDER.index(row["outcome"]),
+            -(row["draft_covered"] or 0),
+            -(row["p_same"] or 0),
+            -(row["similarity"] or 0),
+        )
+    )
+    return [{"rank": rank if row["outcome"] == "judged" else None, **row} for rank, row in enumerate(rows, 1)]
+
+
+def _judge(entry: Entry, draft: str, workspace: Workspace) -> None:
+    try:
+        entry.result = judge_once(workspace, draft, entry.text)
+    except InputError as error:
+        entry.result = failure(workspace.settings.strategy, workspace.settings.model, str(error))
+    entry.outcome = "failed" if entry.result.error else "judged"
+
+
+def _fill(patent: Patent, other: Patent) -> None:
+    """Give `patent` what it lacks and `other` has."""
+    for name in (found.name for found in fields(Patent)):
+        mine, theirs = getattr(patent, name), getattr(other, name)
+        setattr(patent, name, theirs | mine if isinstance(mine, dict) else mine or theirs)

@@ -1,0 +1,156 @@
+"""Labelled pair sets, and seeded, stratified samples of them."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...tools.errors import InputError
+from ...tools.models.hub import fetch_table
+from ...tools.formats.tables import Table, column_key, find_column
+from ...tools.text import counted, seed_from
+
+log = logging.getLogger(__name__)
+
+BUNDLED = {name: Path(__file__).parents[1] / "data" / f"{name}.jsonl" for name in ("examples", "evidence")}
+PUBLISHED = "UchiKlab/patent_understanding"
+A_NAMES = ("a", "text_a", "patent_a", "abstract_a", "abstract_1", "abstract1", "text_1", "text1", "patent_1")
+B_NAMES = ("b", "text_b", "patent_b", "abstract_b", "abstract_2", "abstract2", "text_2", "text2", "patent_2")
+_COLUMNS = {
+    "a": A_NAMES,
+    "b": B_NAMES,
+    "id": ("id", "pair_id"),
+    "label": ("label",),
+    "kind": ("kind",),
+    "group": ("group",),
+    "axis": ("axis",),
+    "cpc": ("cpc", "cpc_class"),
+    "year": ("year", "grant_year"),
+    "related": ("related",),
+}
+_LABELS = dict.fromkeys(("same", "1", "1.0", "true", "yes"), "same") | dict.fromkeys(
+    ("different", "0", "0.0", "false", "no"), "different"
+)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Pairs of one `group` share a text, so they are resampled and cross-validated together."""
+
+    id: str
+    a: str
+    b: str
+    label: str
+    group: str
+    kind: str = ""
+    axis: str = ""
+    cpc: str = ""
+    year: str = ""
+    related: str = ""  # family, assignee or no, where that is known
+
+
+def has_pair_columns(names: list[str]) -> bool:
+    return bool(find_column(names, A_NAMES) and find_column(names, B_NAMES))
+
+
+def _columns(names: list[str], mapped: Mapping[str, str]) -> dict[str, str | None]:
+    """By our field names. Failing known names, the two columns that have "abstract" in theirs are the texts."""
+    found = {
+        field: find_column(names, [column_key(mapped[field])] if field in mapped else known)
+        for field, known in _COLUMNS.items()
+    }
+    abstracts = [name for name in names if "abstract" in name.lower()]
+    if (
+        len(abstracts) == 2
+        and not {"a", "b"} & mapped.keys()
+        and found["a"] not in (find_column(names, ["a"]) or "", *abstracts)
+    ):
+        found["a"], found["b"] = abstracts
+    return found
+
+
+def pairs_path(name: str | Path) -> Path:
+    """A file, a bundled set, or the authors' published pairs, which are downloaded."""
+    if Path(name).is_file():
+        return Path(name)
+    return fetch_table(PUBLISHED) if str(name) == PUBLISHED else BUNDLED.get(str(name)) or Path(name).expanduser()
+
+
+def load_pairs(
+    path: Path,
+    sample: int | None = None,
+    seed: int = 0,
+    label: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> list[Pair]:
+    """All pairs in file order, or a sample in proportion to label and kind. A larger sample holds every smaller one.
+
+    The file is read once, and only the rows that could still be chosen are kept.
+    """
+    mapped = dict(columns or {})
+    if unknown := sorted(mapped.keys() - _COLUMNS.keys()):
+        raise InputError(f"--column cannot map {unknown[0]!r}. The fields are: {', '.join(_COLUMNS)}.")
+    needs = "the columns a and b, each holding a text. Name yours with --column a=NAME --column b=NAME"
+    table = Table(path, lambda names: all(_columns(names, mapped)[field] for field in ("a", "b", *mapped)), needs)
+    kept: list[pd.DataFrame] = []
+    sizes: Counter[str] = Counter()
+    cutoffs: Any = {}
+    random = np.random.default_rng(seed_from("sample", seed))
+    for frame in _labelled(table, label, mapped):
+        frame = frame.assign(stratum=frame["label"] + "/" + frame["kind"], draw=random.random(len(frame)))
+        sizes.update(frame["stratum"].value_counts().to_dict())
+        kept.append(frame.loc[frame["draw"] <= frame["stratum"].map(cutoffs).fillna(1.0)])
+        if sample and sum(map(len, kept)) > 2 * sample * len(sizes):
+            kept = [pd.concat(kept).sort_values("draw").groupby("stratum").head(sample)]
+            draws: Any = kept[0].groupby("stratum")["draw"]
+            cutoffs = draws.max()[draws.size() == sample].to_dict()
+    for problem in table.problems[:5]:
+        log.warning("%s: %s It is left out.", path.name, problem)
+    if len(table.problems) > 5:
+        log.warning("%s: %s more left out.", path.name, counted(len(table.problems) - 5, "row"))
+    if not sizes:
+        raise InputError(f"{path} holds no pair that can be used. Each row needs two texts and a label.")
+    chosen: Any = pd.concat(kept)
+    if sample:
+        turn = (chosen.groupby("stratum")["draw"].rank() - 0.5) / chosen["stratum"].map(sizes)
+        chosen = chosen.assign(turn=turn).sort_values(["turn", "draw"]).head(sample)
+    return _as_pairs(chosen, path)
+
+
+def _labelled(table: Table, label: str | None, mapped: Mapping[str, str]) -> Iterator[pd.DataFrame]:
+    for raw in table:
+        found = _columns(list(raw.columns), mapped)
+        if "mirror" in raw:  # B-A of a pair that `pairs build` also wrote as A-B
+            raw = raw[raw["mirror"].str.lower() != "true"]
+        if not found["label"] and not label:
+            raise InputError(
+                f"{table.path} has no label column. If every pair is of different patents, as in the paper's data, "
+                "add --label different."
+            )
+        frame: Any = pd.DataFrame({name: raw[column] if column else "" for name, column in found.items()})
+        spelled = frame["label"].str.strip().str.lower()
+        frame["label"] = spelled.mask(spelled == "", label or "").map(_LABELS)
+        empty = (frame["a"].str.len() == 0) | (frame["b"].str.len() == 0)
+        table.problems += [f"Row {number} lacks a text." for number in frame.index[empty]]
+        unknown = frame["label"].isna() & ~empty
+        table.problems += [
+            f"Row {n} has the label {text!r}, not same or different." for n, text in spelled[unknown].items()
+        ]
+        if len(frame := frame[~empty & ~unknown]):
+            yield frame
+
+
+def _as_pairs(frame: pd.DataFrame, path: Path) -> list[Pair]:
+    pairs: dict[str, Pair] = {}
+    for number, row in zip(frame.index, frame[list(_COLUMNS)].to_dict("records"), strict=True):  # pyright: ignore
+        row = {name: str(value).strip() for name, value in row.items()}
+        name = row["id"] or f"row-{number}"
+        if name in pairs:
+            raise InputError(f"{path} uses the id {name!r} twice (again in row {number}). Give each pair its own.")
+        pairs[name] = Pair(**row | {"id": name, "group": row["group"] or name, "cpc": row["cpc"][:4]})
+    return list(pairs.values())

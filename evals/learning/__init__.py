@@ -1,0 +1,1 @@
+"""What is fitted on labelled pairs: the calibration, the worth of actions, and the query prompt."""

@@ -1,0 +1,1 @@
+"""Measures, statistics and the report on a sweep."""

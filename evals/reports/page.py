@@ -1,0 +1,71 @@
+"""A report as one self-contained page, in which each wrong pair opens its trace."""
+
+import base64
+import gzip
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...graphs.schema.events import Event, load_events
+from ...tools.formats.html import render_page
+from . import plots
+from ..sweeps.store import SweepStore
+from .measures import TRIVIAL, by_cell, coverage_curve, is_right, scored
+from .report import TITLES, Report, readable
+
+MOST_TRACES = 2000  # about 10 kB each
+_MOST_CURVES = 7
+
+
+def report_page(report: Report, draw_trace: Callable[[Sequence[Event]], str]) -> str:
+    real = report.rows[~report.rows["cell"].isin(TRIVIAL)]
+    wrong = real[~is_right(real)]
+    stores = {folder: SweepStore(Path(folder)).runs for folder in set(wrong["sweep"])}
+    embedded = wrong.assign(turn=wrong.groupby("cell").cumcount()).sort_values("turn", kind="stable").head(MOST_TRACES)
+    traces = {row.Index: _packed(draw_trace(load_events(stores[row.sweep], row.run))) for row in embedded.itertuples()}
+    return render_page(
+        Path(__file__).parent / "templates" / "report.html",
+        report=report,
+        tables={TITLES[name]: readable(table) for name, table in report.tables.items()},
+        figures={
+            "Accuracy and AUC of each cell": _scores(report),
+            "Accuracy against coverage, and calibration": _curves(report),
+        },
+        wrong={cell: list(part.fillna({"verdict": "failed"}).itertuples()) for cell, part in by_cell(wrong)},
+        traces=traces,
+    )
+
+
+def _packed(page: str) -> str:
+    return base64.b64encode(gzip.compress(page.encode(), compresslevel=6, mtime=0)).decode()
+
+
+def _scores(report: Report) -> str:
+    table = report.tables["scores"]
+    names = ["accuracy", *(["auc"] if table["auc"].notna().any() else [])]
+    figure, axes = plots.panels(len(names), width=5.5, height=1.0 + 0.28 * len(table))
+    for axis, name in zip(axes, names, strict=True):
+        plots.forest(axis, table["cell"].tolist(), table[[name, f"{name}_low", f"{name}_high"]].to_numpy(), TRIVIAL)
+        axis.axvline(0.5, color=plots.GREY, linestyle=":")
+        axis.set(
+            xlim=(-0.02, 1.02),
+            xlabel=f"{'Accuracy' if name == 'accuracy' else 'AUC'}, with its 95% interval (n ≤ {table['n'].max():,})",
+        )
+    return plots.data_url(figure)
+
+
+def _curves(report: Report) -> str:
+    figure, (coverage, reliability) = plots.panels(2, width=5.5, height=3.8)
+    cells: Any = [item for item in by_cell(scored(report.rows)) if item[0] not in TRIVIAL]
+    for i, (name, part) in enumerate(sorted(cells, key=lambda item: -item[1]["right"].mean())[:_MOST_CURVES]):
+        coverage.plot(*coverage_curve(part), label=plots.literal(name), markersize=4, markevery=0.15, **plots.style(i))
+        bins = part.groupby((part["p_same"] * 5).clip(upper=4.99).astype(int))[["p_same", "same"]].mean()
+        reliability.plot(bins["p_same"], bins["same"], markersize=5, **plots.style(i))
+    reliability.plot([0, 1], [0, 1], ":", color=plots.GREY)
+    coverage.set(
+        xlabel="Share of pairs, the surest first", ylabel="Accuracy on them", xlim=(0, 1.02), ylim=(-0.02, 1.02)
+    )
+    reliability.set(xlabel="p_same, in five bins", ylabel="Share that are the same")
+    if cells:
+        figure.legend(loc="outside right upper", title="The best cells", frameon=False, fontsize=9)
+    return plots.data_url(figure)

@@ -1,0 +1,44 @@
+"""A language model's hidden states, through transformers."""
+
+import base64
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...tools.storage.cache import Cache, RunCache
+from ...tools.models.encoders import Encoder
+from ...tools.models.base import Message
+
+
+class HiddenStates(Encoder):
+    def _model(self, folder: str) -> Any:
+        from transformers import AutoModelForCausalLM
+
+        return AutoModelForCausalLM.from_pretrained(folder, dtype="float32")
+
+    def cached(self, messages: Sequence[Message], cache: Cache) -> tuple[np.ndarray, bool]:
+        """The last token's state at each layer, and whether "yes" is a likelier first word than "no"."""
+        packed, layers, says_yes = RunCache(cache, "studies").get(
+            "hidden", [self.repo, messages], lambda: self._read(messages)
+        )
+        return np.frombuffer(base64.b64decode(packed), "<f4").reshape(layers, -1), says_yes
+
+    def _read(self, messages: Sequence[Message]) -> tuple[str, int, bool]:
+        import torch
+
+        tokenizer, model = self.load()
+        turns = [{"role": role, "content": text} for role, text in messages]
+        prompt = tokenizer.apply_chat_template(
+            turns, add_generation_prompt=True, enable_thinking=False, return_tensors="pt"
+        )
+        with torch.inference_mode():
+            output = model(prompt.to(model.device), output_hidden_states=True, logits_to_keep=1)
+        states = torch.stack([layer[0, -1] for layer in output.hidden_states]).cpu().numpy().astype("<f4")
+        yes, no = (
+            output.logits[0, -1, [tokenizer.encode(word, add_special_tokens=False)[0] for word in spellings]].logsumexp(
+                0
+            )
+            for spellings in (("yes", "Yes"), ("no", "No"))
+        )
+        return base64.b64encode(states.tobytes()).decode(), len(states), bool(yes > no)

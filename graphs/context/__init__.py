@@ -1,0 +1,1 @@
+"""What a node is handed besides the state."""

@@ -1,0 +1,1 @@
+"""Starting, driving, replaying and carrying runs."""

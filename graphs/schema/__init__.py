@@ -1,0 +1,1 @@
+"""The shapes of the state, the events, the result and the settings."""

@@ -1,0 +1,48 @@
+"""What a run comes to."""
+
+from pydantic import BaseModel
+
+from .records import Cost, Difference, Judgment, Question, Status
+from ...tools.checker.types import Coverage, Verdict
+from .state import initial_state
+
+
+class Result(BaseModel):
+    """A failed run has no verdict, and says why in `error`. `degraded` means that some evidence could not be had."""
+
+    run: str
+    status: Status
+    verdict: Verdict | None
+    p_same: float | None
+    calibrated: bool
+    coverage: Coverage | None
+    strategy: str
+    model: str | None
+    steps: list[str]
+    differences: list[Difference]
+    questions: list[Question]
+    warnings: list[str]
+    cost: Cost
+    degraded: bool = False
+    error: str | None = None
+    judgment: Judgment | None = None
+
+
+def failure(strategy: str, model: str | None, error: str, run: str = "") -> Result:
+    """The result for a pair on which no run could start."""
+    return Result(
+        run=run,
+        status="failed",
+        verdict=None,
+        p_same=None,
+        calibrated=False,
+        coverage=None,
+        strategy=strategy,
+        model=model,
+        steps=[],
+        differences=[],
+        questions=[],
+        warnings=[],
+        cost=initial_state("", "")["cost"],
+        error=error,
+    )

@@ -1,0 +1,151 @@
+"""Every setting, in one typed object that rejects unknown keys."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from datetime import date
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from ...tools.errors import InputError
+from ...tools.formats.files import read_text
+from .records import Role
+
+CONFIG_FILE = Path("tellapart.toml")
+
+
+def _names(value: Any) -> Any:
+    names = [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+    return [name for name in dict.fromkeys(names) if name not in ("", "none")]
+
+
+def _paths(value: Any) -> Any:
+    if isinstance(value, str):
+        return list(filter(None, value.split(os.pathsep)))
+    return [value] if isinstance(value, Path) else value
+
+
+def _day(value: Any) -> Any:
+    """2019 and 2019-06 mean their first day."""
+    text = str(value).strip().replace("/", "-")
+    if len(text) == 8 and text.isdigit():
+        return f"{text[:4]}-{text[4:6]}-{text[6:]}"
+    return text + "-01" * (2 - text.count("-")) if isinstance(value, str | int) else value
+
+
+def _address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or parts.port == 0:
+        raise ValueError("it should look like http://host:port")
+    return url.rstrip("/")
+
+
+Place = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Address = Annotated[str, AfterValidator(_address)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    model: str | None = Field(None, description="The language model. Unset: the default, else `starter`")
+    planner: str | None = Field(None, description="The model that decides what to do next")
+    questioner: str | None = Field(None, description="The model that writes questions and queries")
+    answerer: str | None = Field(None, description="The model that assesses passages and answers")
+    judge_model: str | None = Field(None, description="The model that judges and names axes")
+    context: int = Field(8192, ge=512, description="The context window, in tokens")
+    temperature: float = Field(0.7, ge=0, le=2, description="For sampled text")
+    seed: int = Field(0, description="Seeds all sampling")
+
+    strategy: str = Field("agent", description="A built-in strategy, a plug-in, or module:attribute")
+    retrieval: Literal["hybrid", "cosine"] | None = Field(None, description="Replaces the strategy's way to retrieve")
+    judging: Literal["logodds", "vote"] | None = Field(None, description="Replaces the strategy's way to judge")
+    rule: bool = Field(True, description="Clear pairs go straight to the judge; unclear ones get a question")
+    memory: bool = Field(True, description="Remember and reuse good queries and verified answers. Off in sweeps")
+    experience: bool = Field(True, description="Show the planner what `learn actions` found. Off in sweeps")
+    prompts: Place | None = Field(None, description="A folder of prompts that replace ours by name")
+    k: int = Field(6, ge=1, le=6, description="Paper's arms: question-answer pairs shown for each patent")
+    framing: Literal["same", "different"] = Field("same", description="Paper's arms: which question the vote asks")
+    question_order: Literal["surface-first", "deep-first", "alternating"] = Field(
+        "surface-first", description="Paper's arms: which questions are the first k"
+    )
+    reasoning_tokens: int = Field(320, ge=16, description="Paper's arms: the longest chain of thought")
+
+    max_steps: int = Field(16, ge=0, le=1000, description="Budget: the agent's actions before it must judge")
+    max_questions: int = Field(3, ge=0, description="Budget: the agent's questions, refinements included")
+    max_searches: int = Field(4, ge=0, description="Budget: searches")
+    max_tokens: int = Field(200_000, ge=0, description="Budget: prompt and output tokens, cached ones included")
+    max_seconds: float = Field(600, ge=0, description="Budget: working time. Sweeps and replays have none")
+
+    source: Annotated[tuple[str, ...], BeforeValidator(_names)] = Field(
+        ("arxiv",), description="Outside sources: arxiv, scholar, a plug-in, or none"
+    )
+    corpus: Annotated[tuple[Place, ...], BeforeValidator(_paths)] = Field((), description="Local papers")
+    before: Annotated[date, BeforeValidator(_day)] | None = Field(None, description="Only literature before this day")
+    offline: bool = Field(False, description="Local sources and caches only")
+    approve_queries: bool = Field(False, description="Pause before each outgoing query")
+    embedder: str = Field("minilm", description="minilm, specter2, paecter, a repository or a folder")
+    checker: str = Field("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", description="The entailment model")
+    reranker: str = Field("cross-encoder/ms-marco-MiniLM-L6-v2", description="The cross-encoder of hybrid retrieval")
+
+    home: Place = Field(default_factory=lambda: user_data_path("tellapart"), description="Where runs, patents, caches and indexes live")
+    threads: int | None = Field(None, ge=1, description="CPU threads for local models. Unset: the usable cores")
+    concurrency: int = Field(8, ge=1, le=1024, description="Requests in flight to each model server")
+    timeout: float = Field(120, gt=0, description="Seconds to wait for a model server")
+    source_timeout: float = Field(20, gt=0, description="Seconds to wait for arXiv or Scholar")
+    source_interval: float | None = Field(None, ge=0, description="Seconds between requests. Shorter only for a mirror")
+    arxiv_url: Address | None = Field(None, description="Replaces the scheme and host of requests to arXiv")
+    scholar_url: Address | None = Field(None, description="Replaces the scheme and host of requests to Scholar")
+    chroma_url: Address | None = Field(None, description="A Chroma server, in place of the embedded one")
+    langsmith: bool = Field(False, description="Send traces to LangSmith")
+
+    @classmethod
+    def load(cls, **given: Any) -> Self:
+        """What is given comes first, then TELLAPART_* variables, then ./tellapart.toml. None means not given."""
+        variables = {name: os.environ.get(f"TELLAPART_{name.upper()}") or None for name in cls.model_fields}
+        layers = (read_toml(CONFIG_FILE) if CONFIG_FILE.is_file() else {}, variables, given)
+        return cls.of({name: value for layer in layers for name, value in layer.items() if value is not None})
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        try:
+            settings = cls.model_validate({name.replace("-", "_"): value for name, value in values.items()})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = str(problem["loc"][0])
+            if problem["type"] == "extra_forbidden":
+                close = get_close_matches(name, cls.model_fields, 1)
+                remedy = f"Did you mean {close[0]!r}?" if close else "`tellapart doctor --settings` lists them."
+                raise InputError(f"There is no setting named {name!r}. {remedy}") from None
+            reason = "write a date such as 2019-06-30" if name == "before" else problem["msg"].lower()
+            raise InputError(f"The setting {name} cannot be {problem['input']!r}: {reason}.") from None
+        except TypeError as error:
+            raise InputError(f"A setting has the wrong type: {error}.") from None
+        for name in ("chroma_url", "langsmith"):
+            if settings.offline and getattr(settings, name):
+                raise InputError(f"--offline forbids {name}, which sends data to a server. Drop one of the two.")
+        return settings
+
+    def replace(self, **changes: Any) -> Self:
+        return self.of({**self.model_dump(), **changes})
+
+    def model_for(self, role: Role) -> str:
+        return getattr(self, "judge_model" if role == "judge" else role) or self.model or "default"
+
+
+# These say where and how fast things run, never what comes out. A replay or a resumed sweep takes today's values.
+MACHINE_SETTINGS = frozenset(
+    {"home", "threads", "concurrency", "timeout", "source_timeout", "source_interval"}
+    | {"arxiv_url", "scholar_url", "chroma_url", "langsmith"}
+)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return {name.replace("-", "_"): value for name, value in tomllib.loads(read_text(path, 2**20)).items()}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from None

@@ -1,0 +1,1 @@
+"""What the agent's nodes and the paper's have in common."""

@@ -1,0 +1,54 @@
+"""Checking a model's citations. Only what was retrieved can be cited, and code picks every quote."""
+
+import re
+from collections.abc import Sequence
+
+from ...tools.text import QUOTE_WORDS, keywords, overlap, sentences, shorten, squeeze
+from ..schema.records import Citation, Passage
+
+_MARKER = re.compile(r"\s?\[(\d{1,4}(?:\s?[,;]\s?\d{1,4}){0,9})\]")
+_REFERENCE = re.compile(
+    r"\s?[(\[]?(?P<id>https?://[^\s)\]]*[^\s)\].,;]|(?:doi:\s?)?\b10\.\d{4,9}/[^\s)\]]*[^\s)\].,;]"
+    r"|(?:arxiv:?\s?)?(?<![\d.])\d\d[01]\d\.\d{4,5}(?:v\d+)?\b"
+    r"|\b[A-Z][\w-]{1,30} et al\.?,? \(?\d{4})[)\]]?",
+    re.IGNORECASE,
+)
+
+
+def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tuple[str, list[Citation], int]:
+    """The answer without markers or unbacked references, the citations that hold, and how many did not.
+
+    A citation holds when its passage shares two keywords with the answer. An answer with no valid marker is credited
+    to the passage that has most of its keywords, if that is at least half.
+    """
+    numbers = dict.fromkeys(int(n) for group in _MARKER.findall(answer) for n in re.findall(r"\d+", group))
+    retrieved = " ".join(f"{p['paper']} {p['url']} {p['text']}" for p in passages).lower()
+    invented = 0
+
+    def checked(found: re.Match[str]) -> str:
+        nonlocal invented
+        backed = re.sub(r"^(?:arxiv|doi):?\s?", "", found["id"].lower()) in retrieved
+        invented += not backed
+        return found[0] if backed else ""
+
+    text = squeeze(_REFERENCE.sub(checked, _MARKER.sub("", re.sub(r"</?passage>", "", answer))))
+    marked = [passages[n - 1] for n in numbers if 1 <= n <= len(passages)]
+    cited = [passage for passage in marked if len(set(keywords(text)) & set(keywords(passage["text"]))) >= 2]
+    invented += len(numbers) - len(cited)
+    if (
+        passages
+        and not cited
+        and overlap(text, (best := max(passages, key=lambda p: overlap(text, p["text"])))["text"]) >= 0.5
+    ):
+        cited = [best]
+    return text, [cite(passage, question, text) for passage in cited], invented
+
+
+def cite(passage: Passage, question: str, answer: str = "") -> Citation:
+    sentence = max(
+        sentences(passage["text"]) or [""], key=lambda sentence: overlap(question, sentence) + overlap(answer, sentence)
+    )
+    quote = shorten(sentence, QUOTE_WORDS)
+    return Citation(
+        paper=passage["paper"], title=passage["title"], url=passage["url"], passage=passage["id"], quote=quote
+    )

@@ -1,0 +1,48 @@
+"""A table that comes packed, as PatentsView's do."""
+
+import gzip
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, one_line
+
+MAX_UNPACKED_BYTES = 40 * 2**30
+MAX_RATIO = 200  # of unpacked to packed size
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[Path]:
+    """The file itself, or the one file in a .zip or .gz, unpacked for the length of the block."""
+    if path.suffix.lower() not in (".zip", ".gz"):
+        yield path
+        return
+    limit = min(MAX_UNPACKED_BYTES, max(MAX_RATIO * path.stat().st_size, 2**24))
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            with _member(path) as packed, (target := Path(folder, path.stem)).open("wb") as file:
+                while file.write(packed.read(2**20)):
+                    if file.tell() > limit:
+                        raise InputError(
+                            f"{path} unpacks to more than {limit // 2**20:,} MB. Unpack it yourself if you trust it."
+                        )
+        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError) as error:
+            raise InputError(
+                f"Cannot unpack {path} ({one_line(error, 90)}). Download it again, or unpack it yourself."
+            ) from None
+        yield target
+
+
+def _member(path: Path) -> Any:
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path)
+    archive = zipfile.ZipFile(path)
+    names = [name for name in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX)|/$", name)]
+    if len(names) != 1 or archive.getinfo(names[0]).flag_bits & 1:
+        raise InputError(f"{path} must hold exactly one file, with no password. Unpack it and name the files.")
+    return archive.open(names[0])

@@ -1,0 +1,234 @@
+"""Small transformer encoders: embeddings, entailment and reranking. Each loads on first use."""
+
+import json
+import logging
+import os
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from importlib import import_module
+from importlib.util import find_spec
+from itertools import pairwise
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from ..errors import InputError, missing_extra, one_line
+from .hub import fetch_folder
+from ..text import Span
+
+log = logging.getLogger(__name__)
+
+EMBEDDERS = {
+    "minilm": "sentence-transformers/all-MiniLM-L6-v2",
+    "paecter": "mpi-inno-comp/paecter",
+    "specter2": "allenai/specter2_base",
+}
+_SPECTER2_ADAPTER = "allenai/specter2"
+_BATCH_TOKENS = 1024
+_loaded: dict[tuple, tuple[Any, Any]] = {}  # weights hold nothing of a home, so a whole process shares them
+_lock = threading.RLock()  # fast tokenizers cannot be shared between threads, and torch uses every core anyway
+
+
+class Encoder:
+    """With `offline`, weights that are not on disk are an error, never a download."""
+
+    def __init__(self, repo: str, threads: int | None = None, offline: bool = False) -> None:
+        self.repo = repo
+        self.offline = offline
+        self.max_tokens = 512
+        self.plain = False  # float32 on the CPU, for comparison
+        self._threads = threads
+
+    def pull(self) -> None:
+        fetch_folder(self.repo, offline=self.offline)
+
+    def load(self) -> tuple[Any, Any]:
+        """The tokenizer and the model."""
+        key = (type(self), self.repo, self._threads, self.plain)
+        with _lock:
+            if key not in _loaded:
+                folder = fetch_folder(self.repo, offline=self.offline)
+                log.info("Loading %s ...", self.repo)
+                import torch
+
+                transformers = _transformers()
+                if self._threads:
+                    torch.set_num_threads(self._threads)
+                try:
+                    tokenizer, model = transformers.AutoTokenizer.from_pretrained(folder), self._model(str(folder))
+                    _loaded[key] = tokenizer, model.eval() if self.plain else _accelerated(model.eval())
+                except InputError:
+                    raise
+                except Exception as error:
+                    raise InputError(
+                        f"Cannot load the encoder {self.repo} ({one_line(error, 100)}). "
+                        f"If its files are damaged, delete {folder} and run `tellapart models pull`."
+                    ) from error
+            return _loaded[key]
+
+    def _model(self, folder: str) -> Any:
+        from transformers import AutoModelForSequenceClassification
+
+        return AutoModelForSequenceClassification.from_pretrained(folder, dtype="float32")
+
+    def token_spans(self, text: str) -> list[Span]:
+        with _lock:
+            return self.load()[0](text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+
+    def _run(self, inputs: Sequence[Any], read: Callable[[Any, Any], Any]) -> np.ndarray:
+        """Run texts or pairs of texts in batches of like length, whatever order they come in."""
+        import torch
+
+        with _lock, torch.inference_mode():
+            tokenizer, model = self.load()
+            unique = sorted(set(inputs))
+            encoded = tokenizer(unique, truncation=True, max_length=self.max_tokens)
+            lengths = [len(ids) for ids in encoded["input_ids"]]
+            waiting = sorted(range(len(unique)), key=lambda i: -lengths[i])
+            rows = {}
+            while waiting:
+                longest = lengths[waiting[0]]
+                batch = [i for i in waiting[: max(1, _BATCH_TOKENS // longest)] if lengths[i] >= 0.8 * longest - 8]
+                waiting = waiting[len(batch) :]
+                padded = tokenizer.pad({key: [encoded[key][i] for i in batch] for key in encoded}, return_tensors="pt")
+                output = read(model(**padded.to(model.device)), padded["attention_mask"]).cpu().numpy()
+                rows.update(zip((unique[i] for i in batch), output, strict=True))
+            return np.stack([rows[item] for item in inputs])
+
+
+@cache
+def _transformers() -> Any:
+    """Its model classes import scikit-learn if they see it, for text generation alone.
+
+    That would add seconds to every start.
+    """
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    with patch.object(transformers.utils.import_utils, "_sklearn_available", False, create=True):
+        import_module("transformers.models.auto.modeling_auto")
+    return transformers
+
+
+def _accelerated(model: Any) -> Any:
+    """On a GPU if there is one. A CPU with bfloat16 instructions multiplies in that type, twice as fast.
+
+    That moves a log-odds by about 0.02. int8 would be faster still, but it ruins DeBERTa.
+    """
+    import torch
+
+    from .speedups import streamline
+
+    if torch.cuda.is_available():
+        return model.cuda()
+    streamline(model)
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "32")  # a kernel for every length of text adds up to 1 GB
+    words = model.get_input_embeddings()
+    if torch.equal(words.weight[:999], words.weight[:999].half().float()):  # stored in half precision: nothing is lost
+        words.half().register_forward_hook(lambda _, inputs, output: output.float())
+    if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)():
+        for layer in (module for module in model.modules() if type(module) is torch.nn.Linear):
+            layer.bfloat16()
+            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].bfloat16())
+            layer.register_forward_hook(lambda _, inputs, output: output.float())
+            if model.config.model_type == "deberta-v2":
+                _prepack(layer)
+    return model
+
+
+def _prepack(layer: Any) -> None:
+    """oneDNN lays a weight out anew for every product, unless it is given one laid out already. No bit changes.
+
+    These operators are the ones that torch's compiler uses. Where they are missing, the layer stays as it is.
+    """
+    import torch
+
+    onednn: Any = torch.ops.mkldnn
+    with suppress(AttributeError, RuntimeError):
+        multiply, packed = onednn._linear_pointwise, onednn._reorder_linear_weight(layer.weight.detach(), 256)
+        layer.forward = lambda rows: multiply(rows, packed, layer.bias, "none", [], "")
+        layer.weight = None
+
+
+class Embedder(Encoder):
+    """Unit vectors for texts. `name` is a key of EMBEDDERS, a Hugging Face repository or a folder."""
+
+    def __init__(self, name: str = "minilm", threads: int | None = None, offline: bool = False) -> None:
+        super().__init__(EMBEDDERS.get(name, name), threads, offline)
+        self.name = name
+        self._specter2 = name == "specter2"
+        if self.repo == EMBEDDERS["minilm"]:
+            self.max_tokens = 256
+
+    def pull(self) -> None:
+        super().pull()
+        if self._specter2:
+            fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)
+
+    def load(self) -> tuple[Any, Any]:
+        if self._specter2 and find_spec("adapters") is None:
+            raise missing_extra("The SPECTER2 embedder", "specter2")
+        return super().load()
+
+    def _model(self, folder: str) -> Any:
+        from transformers import AutoModel
+
+        model = AutoModel.from_pretrained(folder, dtype="float32")
+        if self._specter2:
+            import adapters  # pyright: ignore[reportMissingImports]
+
+            adapters.init(model)
+            model.load_adapter(str(fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)), load_as="proximity", set_active=True)
+        return model
+
+    @cached_property
+    def _first_token(self) -> bool:
+        """Whether a text's vector is that of its first token, and not the mean of all."""
+        pooling = fetch_folder(self.repo, offline=self.offline) / "1_Pooling" / "config.json"
+        if self._specter2 or not pooling.exists():
+            return self._specter2
+        return json.loads(pooling.read_text(encoding="utf-8")).get("pooling_mode_cls_token", False)
+
+    def windows(self, text: str) -> list[Span]:
+        """Even spans of `text` that each fit the encoder, so that no tail goes unread."""
+        tokens = self.token_spans(text)
+        if not tokens:
+            return [(0, len(text))]
+        count = -(-len(tokens) // (self.max_tokens - 8))
+        edges = [tokens[len(tokens) * i // count][0] for i in range(1, count)]
+        return list(pairwise([0, *edges, len(text)]))
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """One vector a text. A long text gets the mean of its windows."""
+        pieces = [[text[start:end] for start, end in self.windows(text)] for text in texts]
+        vectors = iter(self._run([piece for group in pieces for piece in group], self._pool))
+        means = np.stack([np.mean([next(vectors) for _ in group], axis=0) for group in pieces])
+        return means / np.linalg.norm(means, axis=1, keepdims=True)
+
+    def _pool(self, output: Any, mask: Any) -> Any:
+        hidden = output.last_hidden_state
+        return hidden[:, 0] if self._first_token else (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+
+class Entailer(Encoder):
+    """A natural-language-inference cross-encoder."""
+
+    def infer(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """For each (premise, hypothesis), the log-odds of entailment and of contradiction."""
+        labels = {name.lower(): index for index, name in self.load()[1].config.id2label.items()}
+        if not {"entailment", "contradiction"} <= labels.keys():
+            raise InputError(f"{self.repo} is not an entailment model. Name one with `entailment` among its labels.")
+        logits = self._run(pairs, lambda output, _: output.logits).astype(float)
+        wanted = (labels["entailment"], labels["contradiction"])
+        return np.stack([logits[:, i] - np.logaddexp.reduce(np.delete(logits, i, 1), axis=1) for i in wanted], axis=1)
+
+
+class Reranker(Encoder):
+    """A cross-encoder that scores how well a passage serves a query."""
+
+    def score(self, query: str, passages: Sequence[str]) -> np.ndarray:
+        return self._run([(query, passage) for passage in passages], lambda output, _: output.logits[:, 0])

@@ -1,0 +1,174 @@
+"""The Chroma index of papers' chunks.
+
+Chroma holds vectors and chunk numbers, never text. A chunk is longer than a small encoder can read, so each window of
+it gets a vector, and the chunk scores as its best window. The vectors are also kept in the cache, from which a second
+process, or a rebuilt index, fills itself without the encoder.
+"""
+
+import io
+import logging
+import shutil
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from zipfile import BadZipFile
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from ..storage.cache import Cache
+from ..models.encoders import Embedder
+from ..errors import SourceError, one_line
+from ..text import digest
+
+log = logging.getLogger(__name__)
+
+CHUNK, OVERLAP = 2500, 200
+_CANDIDATES = 200
+T = TypeVar("T")
+_lock = threading.RLock()
+_clients: dict[Path, Any] = {}
+_owned: dict[Path, FileLock] = {}  # held until the process ends
+
+
+class _ChromaFailed(SourceError):
+    pass
+
+
+def chunks(text: str) -> list[str]:
+    return [text[start : start + CHUNK] for start in range(0, max(len(text) - OVERLAP, 1), CHUNK - OVERLAP)]
+
+
+class Index:
+    def __init__(self, folder: Path, url: str | None, embedder: Embedder, vectors: Cache) -> None:
+        self._folder, self._url, self._embedder, self._vectors = folder, url, embedder, vectors
+        self._collection: Any = None
+        self._counts: dict[str, int] = {}
+
+    def add(self, text: str) -> str:
+        """Index a paper's text, unless it is there already. Returns its key."""
+        return self._rebuild_if_damaged(lambda: self._add(text))
+
+    def nearest(self, question: str, texts: Sequence[str]) -> dict[tuple[int, int], float]:
+        """The cosine of the closest chunks, by (position in `texts`, chunk number)."""
+        return self._rebuild_if_damaged(lambda: self._nearest(question, texts))
+
+    def _rebuild_if_damaged(self, work: Callable[[], T]) -> T:
+        """When the index on disk fails, this process goes on in memory, and the next one fills a new folder."""
+        with _lock:
+            try:
+                return work()
+            except _ChromaFailed:
+                if self._url:
+                    raise
+            _clients[self._folder], self._collection, self._counts = _in_memory(), None, {}
+            found = work()  # if this fails too, the folder was not to blame
+            log.warning("The index could not be used. It is rebuilt from the cache.")
+            if self._folder in _owned:
+                shutil.rmtree(self._folder, ignore_errors=True)
+            return found
+
+    def _add(self, text: str) -> str:
+        key = digest(self._embedder.repo, CHUNK, OVERLAP, text)
+        if key not in self._counts:
+            numbers, vectors = self._embedded(key, text)
+            ids = [f"{key}:{i}" for i in range(len(numbers))]
+            if not self._call("get", ids=ids[-1:], include=[])["ids"]:  # the last row is written last
+                rows = [{"paper": key, "chunk": int(number)} for number in numbers]
+                for part in (slice(start, start + 1000) for start in range(0, len(ids), 1000)):
+                    self._call("upsert", ids=ids[part], embeddings=vectors[part], metadatas=rows[part])
+            self._counts[key] = len(ids)
+        return key
+
+    def _nearest(self, question: str, texts: Sequence[str]) -> dict[tuple[int, int], float]:
+        keys = [self._add(text) for text in texts]
+        found = self._call(
+            "query",
+            query_embeddings=self._embedder.embed([question]),
+            n_results=min(_CANDIDATES, sum(self._counts[key] for key in set(keys))),
+            where={"paper": {"$in": sorted(set(keys))}},
+            include=["metadatas", "distances"],
+        )
+        if not found["ids"][0]:
+            raise _ChromaFailed(f"Chroma at {self._url or self._folder} has lost rows. Delete its collection.")
+        best: dict[tuple[int, int], float] = {}
+        for row, distance in zip(found["metadatas"][0], found["distances"][0], strict=True):
+            best.setdefault((keys.index(row["paper"]), row["chunk"]), round(1 - distance, 4))
+        return best
+
+    def _embedded(self, key: str, text: str) -> tuple[np.ndarray, np.ndarray]:
+        if saved := self._vectors.vector(key):
+            with suppress(BadZipFile, ValueError, KeyError, EOFError, OSError):  # its checksum shows damage
+                arrays = np.load(io.BytesIO(saved))
+                return arrays["numbers"], arrays["vectors"]
+        windows = [(n, chunk[i:j]) for n, chunk in enumerate(chunks(text)) for i, j in self._embedder.windows(chunk)]
+        numbers, vectors = np.array([n for n, _ in windows]), self._embedder.embed([window for _, window in windows])
+        np.savez(buffer := io.BytesIO(), numbers=numbers, vectors=vectors)
+        self._vectors.put_vector(key, buffer.getvalue())
+        return numbers, vectors
+
+    def _call(self, method: str, **arguments: Any) -> Any:
+        try:
+            if self._collection is None:
+                self._collection = self._open(_server(self._url) if self._url else _embedded_client(self._folder))
+            return getattr(self._collection, method)(**arguments)
+        except (SourceError, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a panic in its Rust core is no Exception
+            remedy = "Check that `chroma run` is running there" if self._url else "Check the free space there"
+            place = self._url or self._folder
+            raise _ChromaFailed(f"Chroma at {place} failed: {one_line(error, 90)}. {remedy}.") from error
+
+    def _open(self, client: Any) -> Any:
+        collection = client.get_or_create_collection(
+            f"papers-v1-{digest(self._embedder.repo)[:12]}",
+            configuration={"hnsw": {"space": "cosine", "ef_search": 2 * _CANDIDATES}},
+            metadata={"embedder": self._embedder.repo},
+            embedding_function=None,
+        )
+        space = collection.configuration_json["hnsw"]["space"]
+        if space != "cosine" or (collection.metadata or {}).get("embedder") != self._embedder.repo:
+            raise SourceError(f"The Chroma collection {collection.name} was made with other settings. Delete it.")
+        return collection
+
+
+def _settings() -> Any:
+    from chromadb.config import Settings
+
+    return Settings(anonymized_telemetry=False, _env_file=None)  # pyright: ignore[reportCallIssue]
+
+
+def _server(url: str) -> Any:
+    import chromadb
+
+    address = urlsplit(url)
+    secure = address.scheme == "https"
+    port = address.port or (443 if secure else 8000)
+    client: Any = chromadb.HttpClient(address.hostname or "", port, secure, settings=_settings())
+    client._server._session.timeout = 30  # the client sets none
+    return client
+
+
+def _in_memory() -> Any:
+    import chromadb
+
+    return chromadb.EphemeralClient(_settings())
+
+
+def _embedded_client(folder: Path) -> Any:
+    """On disk for the first process to ask. Embedded Chroma cannot be shared, so any other process works in memory."""
+    import chromadb
+
+    if folder not in _clients:
+        lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+            _owned[folder] = lock
+        except Timeout:
+            _clients[folder] = _in_memory()
+        else:
+            _clients[folder] = chromadb.PersistentClient(folder, _settings())
+    return _clients[folder]

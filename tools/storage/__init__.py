@@ -1,0 +1,1 @@
+"""The SQLite stores of a home."""

@@ -1,0 +1,92 @@
+"""A versioned SQLite file that threads and processes can share."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..errors import TellapartError
+
+_PATIENCE = 30.0
+
+
+class DamagedDatabase(TellapartError):
+    pass
+
+
+class Database:
+    """`migrations[n]` lists the statements that take the file from version n to n + 1. Never edit a released one."""
+
+    def __init__(self, path: Path, migrations: Sequence[Sequence[str]]) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        with self._explained():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self.connection = _connect(path)
+        if self.rows("PRAGMA user_version")[0][0] == len(migrations):
+            return
+        with self.transaction() as db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > len(migrations):
+                raise TellapartError(
+                    f"{path} has format {version}, and this tellapart reads up to {len(migrations)}. Upgrade tellapart."
+                )
+            for statement in (statement for migration in migrations[version:] for statement in migration):
+                db.execute(statement)
+            db.execute(f"PRAGMA user_version = {len(migrations)}")
+
+    def rows(self, sql: str, values: Sequence[Any] = ()) -> list[sqlite3.Row]:
+        with self._lock, self._explained():
+            return self.connection.execute(sql, values).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained(), self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield self.connection
+
+    def scrub(self) -> None:
+        """Leave no deleted text behind in the write-ahead log."""
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError, UnicodeError) as error:
+            if "decode" in str(error):  # a damaged value
+                raise DamagedDatabase(f"{self.path} is damaged. Restore it, or move it away.") from error
+            raise TellapartError(
+                f"Cannot use {self.path}: {error}. Check its permissions and the free space, "
+                "or set TELLAPART_HOME to another folder."
+            ) from error
+        except sqlite3.DatabaseError as error:
+            if type(error) is not sqlite3.DatabaseError:  # a subclass is a bug in our SQL
+                raise
+            raise DamagedDatabase(f"{self.path} is damaged ({error}). Restore it, or move it away.") from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # In a read-only folder SQLite cannot make its log, and opens a file without one only if told that it never changes.
+    frozen = path.exists() and not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
+    address = f"{path.absolute().as_uri()}?immutable=1" if frozen else path
+    connection = sqlite3.connect(address, timeout=_PATIENCE, isolation_level=None, check_same_thread=False, uri=frozen)
+    connection.row_factory = sqlite3.Row
+    if frozen:
+        return connection
+    deadline = time.monotonic() + _PATIENCE
+    while True:  # switching a new file to WAL ignores the busy timeout
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA secure_delete = ON")
+    return connection

@@ -1,0 +1,95 @@
+"""The run store. It knows an event's envelope (run, step, sequence, kind) and nothing of its content."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .database import Database
+from ..errors import InputError
+
+_MIGRATIONS = [
+    [
+        "CREATE TABLE runs (id TEXT PRIMARY KEY, created REAL NOT NULL, parent TEXT, status TEXT NOT NULL,"
+        " summary TEXT NOT NULL, text TEXT NOT NULL)",
+        "CREATE INDEX runs_by_time ON runs (created)",
+        "CREATE INDEX runs_by_parent ON runs (parent)",
+        "CREATE TABLE events (run TEXT NOT NULL, step INTEGER NOT NULL, seq INTEGER NOT NULL, kind TEXT NOT NULL,"
+        " data TEXT NOT NULL, PRIMARY KEY (run, step, seq))",
+    ]
+]
+
+
+@dataclass(frozen=True)
+class Envelope:
+    step: int
+    seq: int
+    kind: str
+    data: str
+
+
+class RunStore:
+    def __init__(self, path: Path) -> None:
+        self.db = Database(path, _MIGRATIONS)
+
+    def describe(self, run: str, status: str, summary: dict[str, Any], text: str, parent: str | None) -> None:
+        """Add or update a run's line in the list. `text` is what a search looks through."""
+        self.db.rows(
+            "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
+            " SET status = excluded.status, summary = excluded.summary, text = excluded.text",
+            [run, time.time(), parent, status, json.dumps(summary), text.casefold()],
+        )
+
+    def put(self, run: str, events: Sequence[Envelope]) -> None:
+        with self.db.transaction() as db:
+            rows = [(run, event.step, event.seq, event.kind, event.data) for event in events]
+            db.executemany("INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?, ?)", rows)
+
+    def rewind(self, run: str, step: int) -> None:
+        """Drop the events after `step`: a node that was interrupted writes them again."""
+        self.db.rows("DELETE FROM events WHERE run = ? AND step > ?", [run, step])
+
+    def events(self, run: str, kind: str | None = None) -> list[str]:
+        query = "SELECT data FROM events WHERE run = ?1 AND (?2 IS NULL OR kind = ?2) ORDER BY step, seq"
+        return [row[0] for row in self.db.rows(query, [run, kind])]
+
+    def has(self, run: str) -> bool:
+        return bool(self.db.rows("SELECT 1 FROM runs WHERE id = ?", [run]))
+
+    def resolve(self, name: str) -> str:
+        """The run that an id, a prefix of one, or `last` means."""
+        if name == "last":
+            rows = self.db.rows("SELECT id FROM runs ORDER BY created DESC LIMIT 1")
+        else:
+            rows = self.db.rows("SELECT id FROM runs WHERE id >= ? AND id < ? LIMIT 2", [name, name + "~"])
+        if not rows or not name:
+            raise InputError(f"No run matches {name!r}. `tellapart runs` lists them.")
+        if len(rows) > 1:
+            raise InputError(f"More than one run starts with {name!r}. Give more of its id.")
+        return rows[0][0]
+
+    def find(self, terms: Sequence[str] = (), status: str | None = None, limit: int = 20) -> list[dict[str, Any]]:
+        """The newest runs whose text holds every term."""
+        tests = ["(?1 IS NULL OR status = ?1)", *(f"instr(text, ?{i + 3})" for i in range(len(terms)))]
+        rows = self.db.rows(
+            f"SELECT id, created, parent, status, summary FROM runs WHERE {' AND '.join(tests)}"
+            " ORDER BY created DESC LIMIT ?2",
+            [status, limit, *(term.casefold() for term in terms)],
+        )
+        names = {"run": "id", "created": "created", "parent": "parent", "status": "status"}
+        return [{name: row[column] for name, column in names.items()} | json.loads(row["summary"]) for row in rows]
+
+    def family(self, run: str) -> list[str]:
+        """A run and all the replays that descend from it."""
+        query = (
+            "WITH kin(id) AS (VALUES (?) UNION SELECT runs.id FROM runs JOIN kin ON parent = kin.id) SELECT id FROM kin"
+        )
+        return [row[0] for row in self.db.rows(query, [run])]
+
+    def delete(self, run: str) -> None:
+        with self.db.transaction() as db:
+            db.execute("DELETE FROM events WHERE run = ?", [run])
+            db.execute("DELETE FROM runs WHERE id = ?", [run])
+        self.db.scrub()
