@@ -13,11 +13,11 @@ from support.servers import PAPERS, ArxivServer
 from support import make_pdf
 from tellapart.tools.checker.terms import word_elements
 from tellapart.tools.checker.background import definition
-from tellapart.graphs.steps.citations import verify
+from tellapart.graphs.reasoning.citations import verify
 from tellapart.tools.checker.differences import find_gaps
 from tellapart.tools.checker.elements import MAX_WORDS, split_elements
 from tellapart.graphs.nodes.question import read_questions
-from tellapart.graphs.steps.voting import read_vote
+from tellapart.graphs.reasoning.voting import read_vote
 from tellapart.tools.formats.dates import read_date
 from tellapart.tools.errors import InputError, SourceError
 from tellapart.tools.literature.fulltext import from_html, from_pdf

@@ -21,6 +21,10 @@ class SourceError(TellapartError):
     """A literature source failed. Never the same thing as finding nothing."""
 
 
+class SourceOffline(SourceError):
+    """An outside source was wanted, and `--offline` forbids it."""
+
+
 def missing_extra(what: str, extra: str) -> InputError:
     return InputError(f'{what} needs an optional part. Run `pip install ".[{extra}]"` in the tellapart checkout.')
 

@@ -17,7 +17,8 @@ def models() -> None:
 @o.settings_options("model", "planner", "questioner", "answerer", "judge-model", "embedder", "offline", "set")
 def pull(names: tuple[str, ...], settings: dict[str, Any]) -> None:
     """Download language models, and the encoders, so that --offline works. With no NAMES, those of the settings."""
-    from ...graphs.context.resources import ROLES, Resources
+    from ...graphs.schema.records import ROLES
+    from ...graphs.context.resources import Resources
     from ...tools.errors import ModelUnavailable
     from ...tools.models.weights import model_file
     from ...tools.models.names import server_name

@@ -7,7 +7,7 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from ...graphs.schema import events as ev
-from ...tools.search import source_label
+from ...tools.literature.catalogue import source_label
 from ...graphs.schema.records import Citation, Judgment
 from ...graphs.schema.result import Result
 from ...tools.text import counted

@@ -7,7 +7,7 @@ from typing import Any
 from ...graphs.schema import events as ev
 from ...tools.checker.calibration import sigmoid
 from ...tools.checker.elements import split_elements
-from ...tools.search import source_label
+from ...tools.literature.catalogue import source_label
 from ...tools.checker.types import SIDES
 from ..terminal.narration import basis_of
 

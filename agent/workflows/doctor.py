@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Literal
 
 from ...graphs.schema.settings import Settings
-from ...graphs.context.resources import CORPUS, ROLES, Resources
+from ...tools.literature.catalogue import CORPUS
+from ...graphs.schema.records import ROLES
+from ...graphs.context.resources import Resources
 from ...tools.models.encoders import Embedder, Entailer, Reranker
 from ...tools.errors import ModelUnavailable, TellapartError
 from ...tools.literature.base import Query

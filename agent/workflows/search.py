@@ -3,10 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ...tools.search import Library, merged, source_label
+from ...tools.search import Library
+from ...tools.literature.catalogue import merged, source_label
 from ...graphs.schema.settings import Settings
 from ...graphs.runs.spec import checked_text
-from ...graphs.context.resources import CORPUS, Resources
+from ...tools.literature.catalogue import CORPUS
+from ...graphs.context.resources import Resources
 from ...tools.storage.cache import RunCache
 from ...tools.errors import InputError, SourceError
 from ...tools.literature.queries import outgoing

@@ -16,7 +16,7 @@ from typing import Any
 from ...graphs.runs.bundles import entries_for
 from ...graphs.schema.events import Started, of_kind
 from ...tools.search import Library, Outcome
-from ...graphs.schema.records import Found
+from ...tools.literature.catalogue import Found
 from ...graphs.context.run import RunContext
 from ...graphs.schema.settings import Settings
 from ...graphs.context.resources import Resources

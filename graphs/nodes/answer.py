@@ -6,7 +6,7 @@ from ...tools.models.base import Reply, Request
 from ...tools.models.names import server_name
 from ...tools.text import counted, sentence_spans
 from ...tools.checker.background import definition
-from ..steps.citations import cite, verify
+from ..reasoning.citations import cite, verify
 from ..schema.events import Answered
 from ..schema.records import Citation, Passage, Question
 from ..context.run import RunContext

@@ -14,7 +14,7 @@ from ...tools.checker.types import SIDES, Coverage, Side
 from ..schema.records import Comparison, Judgment
 from ..context.run import RunContext
 from ..schema.state import State, Update, shown_questions
-from ..steps.voting import SAMPLES, SCHEMA, read_vote, tally
+from ..reasoning.voting import SAMPLES, SCHEMA, read_vote, tally
 from .compare import comparison_now
 from .decide import identical
 

@@ -1,7 +1,7 @@
 """recall: before a question's first search, use what an earlier run learned about it."""
 
 from ..schema.events import Answered, Assessed, Recalled
-from .memory import Answer, recollect
+from ..reasoning.memory import Answer, recollect
 from ..schema.records import Passage, Question
 from ..context.run import RunContext
 from ..schema.state import State, Update, open_questions, replaced

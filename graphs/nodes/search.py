@@ -9,7 +9,7 @@ from ...tools.models.base import Request
 from ...tools.text import squeeze
 from ..context.options import score_options
 from ..schema.events import Queried, Searched, Steered
-from ...tools.search import merged, source_label
+from ...tools.literature.catalogue import merged, source_label
 from ..schema.records import Question, Steer
 from ...tools.checker.types import Side
 from ..context.run import RunContext

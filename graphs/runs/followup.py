@@ -9,7 +9,7 @@ from ...tools.storage.cache import RunCache
 from ...tools.errors import InputError
 from ...tools.retrieval.bm25 import KeywordIndex
 from ...tools.models.base import Request
-from ..steps.citations import cite, verify
+from ..reasoning.citations import cite, verify
 from ...tools.checker.elements import split_elements
 from ..schema.events import Assessed, Event, Started, of_kind, result_of
 from ..nodes.answer import whole_sentences

@@ -10,7 +10,9 @@ from ..schema.events import Assessed, Decided, Event, Started, Steered, of_kind,
 from ..schema.records import Steer
 from ..schema.settings import MACHINE_SETTINGS, Settings
 from .spec import new_run_id, prepare
-from ..context.resources import CORPUS, ROLES, Resources
+from ...tools.literature.catalogue import CORPUS
+from ..schema.records import ROLES
+from ..context.resources import Resources
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from langgraph.types import Command
 from ...tools.errors import InputError, TellapartError
 from ..schema.events import Finished, Warned, describe, envelope
 from ..graph import SUCCESSORS, compiled
-from ..nodes.memory import remember
+from ..reasoning.memory import remember
 from ..nodes.judge import coverage_of
 from ..schema.records import Steer
 from ..schema.result import Result

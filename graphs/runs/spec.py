@@ -13,7 +13,9 @@ from ..schema.lessons import load_experience
 from ..context.prompts import Prompts, read_overrides
 from ..schema.settings import MACHINE_SETTINGS, Settings
 from ..strategies import strategy_for
-from ..context.resources import BUILT_IN_SOURCES, CORPUS, ROLES, Resources
+from ..context.resources import BUILT_IN_SOURCES, Resources
+from ..schema.records import ROLES
+from ...tools.literature.catalogue import CORPUS
 
 MAX_CHARACTERS = 200_000
 _RESERVE = 700  # tokens for the instructions and the reply

@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
-from .records import Action, Comparison, Cost, Difference, Found, Judgment, Passage, Question
+from .records import Action, Comparison, Cost, Difference, Judgment, Passage, Question
+from ...tools.literature.catalogue import Found
 
 Update = dict[str, Any]
 

@@ -5,7 +5,7 @@ from support.servers import FILLER
 from support import FLORBIC, KETTLE
 from tellapart.graphs.schema import events as ev
 from tellapart.graphs.context.prompts import built_in
-from tellapart.graphs.steps.voting import read_vote, tally
+from tellapart.graphs.reasoning.voting import read_vote, tally
 
 
 def run(workspace, strategy, **settings):

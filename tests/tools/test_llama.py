@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 from llama_cpp import Llama
-from tellapart.graphs.steps.voting import SCHEMA
+from tellapart.graphs.reasoning.voting import SCHEMA
 from tellapart.tools.errors import InputError
 from tellapart.tools.models.base import Request
 from tellapart.tools.models.weights import model_file

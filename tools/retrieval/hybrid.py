@@ -1,19 +1,24 @@
-"""Finding the passages that answer a question, among given papers only."""
+"""LangChain retrievers of the passages that answer a question, among given papers only."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
+from langchain_core.callbacks import CallbackManagerForRetrieverRun
+from langchain_core.documents import Document
+from langchain_core.retrievers import BaseRetriever
 
 from ..models.encoders import Reranker
-from .chroma import Index, chunks
-from .bm25 import KeywordIndex
 from ..text import sentence_spans, shorten
+from .bm25 import KeywordIndex
+from .chroma import Index, chunks
 
 TOP = 3
 _SHORTLIST = 8
 _FUSION = 20  # the constant of reciprocal rank fusion
 _EXCERPT_WORDS = 70
+_EXCERPT_SENTENCES = 3
+_NEARLY_BEST = 0.25  # a sentence within this share of the best score is as good
 
 
 @dataclass(frozen=True)
@@ -23,40 +28,97 @@ class Hit:
     score: float
 
 
+class ChunkRetriever(BaseRetriever):
+    """Whole chunks of the papers' texts from Chroma, the nearest in meaning first.
+
+    A document's metadata holds its `paper`, as a position in `texts`, and its `score`, a cosine.
+    """
+
+    index: Index
+    texts: list[str]
+
+    def _get_relevant_documents(self, query: str, *, run_manager: CallbackManagerForRetrieverRun) -> list[Document]:
+        cosines = self.index.nearest(query, self.texts)
+        documents = _chunked(self.texts)
+        nearest = sorted(cosines, key=lambda place: (-cosines[place], place))
+        return [_scored(documents[place], documents[place].page_content, cosines[place]) for place in nearest]
+
+
+class PassageRetriever(BaseRetriever):
+    """A few sentences at a time, the most useful first.
+
+    Meaning and keywords each rank the chunks. The best are cut down to their best sentences, and those are reranked.
+    """
+
+    index: Index
+    reranker: Reranker
+    texts: list[str]
+
+    def _get_relevant_documents(self, query: str, *, run_manager: CallbackManagerForRetrieverRun) -> list[Document]:
+        documents = list(_chunked(self.texts).values())
+        keywords = KeywordIndex([document.page_content for document in documents])
+        matching = int((keywords.scores(query) > 0).sum())
+        retrievers = [ChunkRetriever(index=self.index, texts=self.texts), keywords.retriever(documents, matching)]
+        rankings = [retriever.invoke(query, {"callbacks": run_manager.get_child()}) for retriever in retrievers]
+
+        excerpts: dict[str, Document] = {}
+        for chunk in _fused(rankings)[:_SHORTLIST]:
+            whole = chunk.page_content == self.texts[chunk.metadata["paper"]]
+            excerpts[excerpt(query, chunk.page_content, whole=whole)] = chunk
+        scores = self.reranker.score(query, list(excerpts))
+        passages = [_scored(excerpts[text], text, round(float(s), 3)) for text, s in zip(excerpts, scores, strict=True)]
+        return sorted(passages, key=lambda passage: -passage.metadata["score"])
+
+
 def by_cosine(index: Index, question: str, texts: Sequence[str]) -> list[Hit]:
-    """The paper's way: whole chunks, by cosine alone."""
-    found = sorted(index.nearest(question, texts).items(), key=lambda item: (-item[1], item[0]))
-    return [Hit(paper, chunks(texts[paper])[number], score) for (paper, number), score in found[:TOP]]
+    """The paper's way."""
+    return _best(ChunkRetriever(index=index, texts=list(texts)).invoke(question))
 
 
 def hybrid(index: Index, reranker: Reranker, question: str, texts: Sequence[str]) -> list[Hit]:
-    """Vectors and keywords each rank the chunks; the best are cut down to a few sentences, and those are reranked."""
-    pieces = {(paper, n): chunk for paper, text in enumerate(texts) for n, chunk in enumerate(chunks(text))}
-    matched = dict(zip(pieces, KeywordIndex(list(pieces.values())).scores(question), strict=True))
-    fused: dict[tuple[int, int], float] = {}
-    for scores in (index.nearest(question, texts), {key: score for key, score in matched.items() if score > 0}):
-        for rank, key in enumerate(sorted(scores, key=lambda key: (-scores[key], key))):
-            fused[key] = fused.get(key, 0.0) + 1 / (_FUSION + rank)
-    shortlist = sorted(fused, key=lambda key: (-fused[key], key))[:_SHORTLIST]
-    excerpts = {
-        excerpt(question, pieces[key], whole=len(texts[key[0]]) == len(pieces[key])): key[0] for key in shortlist
-    }
-    scores = reranker.score(question, list(excerpts))
-    hits = [Hit(paper, text, round(float(s), 3)) for (text, paper), s in zip(excerpts.items(), scores, strict=True)]
-    return sorted(hits, key=lambda hit: -hit.score)[:TOP]
+    """The agent's way."""
+    return _best(PassageRetriever(index=index, reranker=reranker, texts=list(texts)).invoke(question))
 
 
 def excerpt(question: str, chunk: str, *, whole: bool) -> str:
     """The chunk's sentence that matches best, with those after it as far as they fit. Verbatim."""
     spans = sentence_spans(chunk) or [(0, len(chunk))]
     scores = KeywordIndex([chunk[start:end] for start, end in spans]).scores(question)
-    for i, (start, end) in enumerate(spans):
-        cut_or_heading = chunk[start:end].startswith("#") or (not whole and i in (0, len(spans) - 1))
-        scores[i] = scores[i] * 0.3 - 0.01 if cut_or_heading else scores[i]
+    for i, (start, _) in enumerate(spans):
+        may_be_cut = not whole and i in (0, len(spans) - 1)
+        if may_be_cut or chunk.startswith("#", start):
+            scores[i] = scores[i] * 0.3 - 0.01
     # A definition tends to come before the other mentions, so the earliest of the good sentences wins.
-    first = int(np.argmax(scores >= scores.max() - 0.25 * abs(scores.max())))
+    good_enough = scores.max() - _NEARLY_BEST * abs(scores.max())
+    first = next(i for i, score in enumerate(scores) if score >= good_enough)
     start, end = spans[first]
-    for _, further in spans[first + 1 : first + 3]:
+    for _, further in spans[first + 1 : first + _EXCERPT_SENTENCES]:
         if len(chunk[start:further].split()) <= _EXCERPT_WORDS and "\n\n" not in chunk[end:further]:
             end = further
     return shorten(chunk[start:end], _EXCERPT_WORDS)
+
+
+def _chunked(texts: Sequence[str]) -> dict[tuple[int, int], Document]:
+    """By the paper's position and the chunk's number."""
+    return {
+        (paper, number): Document(chunk, id=f"{paper}:{number}", metadata={"paper": paper})
+        for paper, text in enumerate(texts)
+        for number, chunk in enumerate(chunks(text))
+    }
+
+
+def _scored(chunk: Document, text: str, score: float) -> Document:
+    return Document(text, id=chunk.id, metadata={**chunk.metadata, "score": score})
+
+
+def _fused(rankings: Sequence[list[Document]]) -> list[Document]:
+    documents = {document.id: document for ranking in rankings for document in ranking}
+    scores: dict[str | None, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, document in enumerate(ranking):
+            scores[document.id] += 1 / (_FUSION + rank)
+    return sorted(documents.values(), key=lambda document: -scores[document.id])
+
+
+def _best(documents: Sequence[Document]) -> list[Hit]:
+    return [Hit(found.metadata["paper"], found.page_content, found.metadata["score"]) for found in documents[:TOP]]

@@ -7,7 +7,8 @@ from typing_extensions import TypedDict
 
 from ...tools.literature.base import Paper
 from ...tools.text import digest, stem, words
-from ..schema.records import Citation, Found, Passage, Question
+from ..schema.records import Citation, Passage, Question
+from ...tools.literature.catalogue import Found
 from ..schema.state import State, accepted, shown_questions
 
 if TYPE_CHECKING:

@@ -1,1 +1,0 @@
-"""What the agent's nodes and the paper's have in common."""
