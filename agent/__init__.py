@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..evals.sweeps.results import load_results
-    from ..graphs.planning.policies import Decision, Script
+    from ..graphs.context.strategy import Decision, Strategy
+    from ..graphs.planning.policies import Script
+    from ..graphs.runs.served import build_graph
     from ..graphs.schema.result import Result
-    from ..graphs.strategies import Strategy
     from ..tools.errors import InputError, SourceError, TellapartError
     from ..tools.literature.base import FullText, Paper, Query, Source
     from .api import Agent
@@ -25,15 +26,17 @@ __all__ = [
     "SourceError",
     "Strategy",
     "TellapartError",
+    "build_graph",
     "load_results",
 ]
 
 _HOMES = {
     ".api": ("Agent",),
     "..evals.sweeps.results": ("load_results",),
-    "..graphs.planning.policies": ("Decision", "Script"),
+    "..graphs.planning.policies": ("Script",),
+    "..graphs.runs.served": ("build_graph",),
     "..graphs.schema.result": ("Result",),
-    "..graphs.strategies": ("Strategy",),
+    "..graphs.context.strategy": ("Decision", "Strategy"),
     "..tools.errors": ("InputError", "SourceError", "TellapartError"),
     "..tools.literature.base": ("FullText", "Paper", "Query", "Source"),
 }

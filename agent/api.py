@@ -1,14 +1,16 @@
 """The Python API."""
 
-import threading
-from collections.abc import Iterator
-from queue import SimpleQueue
-from typing import Any
+import asyncio
+from collections.abc import AsyncGenerator, Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
+from contextvars import copy_context
+from typing import Self
 
-from ..graphs.schema.events import Event
-from ..graphs.schema.result import Result
+from ..graphs.runs.objects import resources_for
 from ..graphs.runs.runner import Runner
-from ..graphs.schema.settings import Settings
+from ..graphs.schema.events import Event, Finished
+from ..graphs.schema.result import Result
 from ..tools.errors import InputError
 from .workspace import Workspace
 
@@ -16,61 +18,63 @@ from .workspace import Workspace
 class Agent:
     """Judges pairs of patent texts. The keywords are the settings; models load once, on first use.
 
+    `model` may be a LangChain chat model, `strategy` a Strategy, and `tools` a list of LangChain tools.
     Bad input raises InputError. A failure, such as a dead server, gives a result whose status is "failed".
     """
 
-    def __init__(self, **settings: Any) -> None:
-        self._workspace = Workspace(Settings.load(**settings))
-        if self._workspace.settings.approve_queries:
+    def __init__(self, **settings: object) -> None:
+        resources = resources_for(**settings)
+        if resources.settings.approve_queries:
             raise InputError("approve_queries needs a person at the REPL or the command line. Switch it off here.")
+        self._workspace = Workspace(resources.settings, resources)
 
     def judge(self, a: str, b: str) -> Result:
         return _to_the_end(self._workspace.start(a, b))
 
-    def stream(self, a: str, b: str) -> Iterator[Event]:
+    def stream(self, a: str, b: str) -> Generator[Event, None, None]:
         """The run's events as they happen. The last has the kind "finished" and holds the `result`.
 
         Leaving the loop early pauses the run; `resume` finishes it.
         """
-        queue: SimpleQueue[Event | BaseException | None] = SimpleQueue()
-        abandoned = threading.Event()
+        yield from self._workspace.start(a, b).stream()
 
-        def listen(event: Event) -> None:
-            queue.put(event)
-            if abandoned.is_set():
-                raise _Abandoned
+    async def ajudge(self, a: str, b: str) -> Result:
+        """Cancelling it pauses the run."""
+        async with aclosing(self.astream(a, b)) as events:
+            (result,) = [event.result async for event in events if isinstance(event, Finished)]
+        return result
 
-        def work() -> None:
-            try:
-                runner.advance()
-                queue.put(None)
-            except BaseException as error:
-                queue.put(error)
-
-        runner = self._workspace.start(a, b, listen)
-        worker = threading.Thread(target=work, daemon=True)
-        worker.start()
+    async def astream(self, a: str, b: str) -> AsyncGenerator[Event, None]:
+        """The models and the stores are synchronous, so the run has a thread of its own."""
+        events = self.stream(a, b)
+        loop = asyncio.get_running_loop()
+        context = copy_context()
+        thread = ThreadPoolExecutor(1)
         try:
-            while (item := queue.get()) is not None:
-                if isinstance(item, BaseException):
-                    raise item
-                yield item
+            while event := await loop.run_in_executor(thread, context.run, next, events, None):
+                yield event
         finally:
-            abandoned.set()
-            worker.join()
+            await loop.run_in_executor(thread, context.run, events.close)
+            thread.shutdown(wait=False)
 
     def resume(self, run: str) -> Result:
         """Finish a run that was interrupted or failed."""
         return self._workspace.finished(run) or _to_the_end(self._workspace.reopen(run))
 
+    def close(self) -> None:
+        """Close the stores and let go of the models. The agent cannot be used afterwards."""
+        self._workspace.resources.close()
 
-class _Abandoned(Exception):
-    pass
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 def _to_the_end(runner: Runner) -> Result:
-    if (result := runner.advance()) is None:
-        raise InputError(
-            f"The run waits for a query to be approved. Finish it with `tellapart resume {runner.run.id}`."
-        )
+    result = runner.advance()
+    if result is None:
+        run = runner.run.id
+        raise InputError(f"The run waits for a query to be approved. Finish it with `tellapart resume {run}`.")
     return result

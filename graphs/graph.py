@@ -1,74 +1,129 @@
-"""The wiring: one graph, which every strategy runs."""
+"""The wiring: one builder makes the graph that the command line, the API and `langgraph dev` all run."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import Any
+from dataclasses import dataclass
+from typing import get_args, get_type_hints
 
 from langgraph.graph import END, START, StateGraph
-from langgraph.runtime import Runtime
+from langgraph.graph.state import CompiledStateGraph
 
-from .nodes.answer import answer
-from .nodes.compare import compare
-from .nodes.decide import decide
-from .nodes.evidence import assess, index, retrieve
-from .nodes.explain import explain
-from .nodes.judge import judge
-from .nodes.question import question
-from .nodes.recall import recall
-from .nodes.search import approve, query, search
-from .nodes.steering import due_steers
 from .context.run import RunContext
-from .schema.state import State, Update
+from .context.strategy import Strategy
+from .nodes.answer import answer, settle
+from .nodes.calls import refuse, use_tool
+from .nodes.compare import compare
+from .nodes.decide import FIRST_NODE, decide
+from .nodes.evidence import assess, index, retrieve
+from .nodes.finish import finish
+from .nodes.judge import explain, judge
+from .nodes.question import question, recall
+from .nodes.reply import converse, reply
+from .nodes.search import approve, query, search
+from .paper import nodes as paper
+from .paper import placebo
+from .planning.policies import Converse, Script
+from .schema.records import Action
+from .schema.state import Output, State, Texts
+from .stepping import FromContext, Node, Runs, recorded, starting
 
-Node = Callable[[State, RunContext], Update]
+Graph = CompiledStateGraph[State, RunContext, Texts, Output]
 
-# Each node names its successor in `next`. Any node may also hand back to `decide`.
-SUCCESSORS: dict[Node, tuple[str, ...]] = {
-    decide: ("compare", "question", "recall", "query", "answer", "judge"),
-    compare: (),
-    question: (),
-    recall: ("query", "approve"),
-    query: ("approve",),
-    approve: ("search",),
-    search: ("index",),
-    index: ("retrieve",),
-    retrieve: ("assess",),
-    assess: (),
-    answer: (),
-    judge: ("explain",),
-    explain: ("end",),
+# A node that returns a Command names its successors in its return type. Each of the others has the one given here.
+_AGENT: dict[str, tuple[Node, str | None]] = {
+    "decide": (decide, None),
+    "compare": (compare, "decide"),
+    "question": (question, "decide"),
+    "query": (query, "approve"),
+    "approve": (approve, None),
+    "search": (search, None),
+    "index": (index, None),
+    "retrieve": (retrieve, None),
+    "assess": (assess, "decide"),
+    "answer": (answer, "settle"),
+    "settle": (settle, "decide"),
+    "use_tool": (use_tool, "decide"),
+    "refuse": (refuse, "decide"),
+    "judge": (judge, None),
+    "explain": (explain, None),
+    "finish": (finish, END),
 }
-_USES_EVIDENCE = (recall, query, answer, judge, explain)
+_WITH_MEMORY = {"question": (question, "recall"), "recall": (recall, "decide")}
+_CONVERSATION = {"decide": (converse, None), "reply": (reply, END)}
+_PAPER = {
+    "decide": (paper.decide, None),
+    "question": (paper.question, "decide"),
+    "query": (paper.query, "approve"),
+    "search": (paper.search, None),
+    "answer": (paper.answer, "decide"),
+    "judge": (paper.judge, None),
+}
+_PLACEBO = {"answer": (placebo.answer, "decide")}
 
 
-def wire(graph: StateGraph, run_of: Callable[[Any, Any], RunContext], end: str = END) -> None:
-    for node, successors in SUCCESSORS.items():
-        graph.add_node(node.__name__, _recorded(node, run_of))
-        targets = (*successors, *(["decide"] if node is not decide else []))
-        graph.add_conditional_edges(node.__name__, _next, {name: end if name == "end" else name for name in targets})
+@dataclass(frozen=True)
+class Shape:
+    """All that the wiring depends on. `actions` is None where the policy may take any."""
+
+    paper: bool
+    placebo: bool
+    remembers: bool
+    converses: bool
+    actions: frozenset[Action] | None
+
+    @classmethod
+    def of(cls, strategy: Strategy, *, memory: bool) -> "Shape":
+        actions: set[Action] | None = None
+        if isinstance(strategy.policy, Script):
+            actions = {*strategy.policy.route, "judge"}
+            if "answerer" in strategy.roles:  # for a question of the user's
+                actions |= {"answer"} if strategy.paper else {"search", "answer"}
+        return cls(
+            paper=strategy.paper,
+            placebo=strategy.paper and strategy.placebo,
+            remembers=memory and not strategy.paper,
+            converses=isinstance(strategy.policy, Converse),
+            actions=None if actions is None else frozenset(actions),
+        )
 
 
-@cache
-def compiled(checkpointer: Any = None) -> Any:
-    graph: Any = StateGraph(State, context_schema=RunContext)  # pyright: ignore[reportArgumentType]
-    wire(graph, lambda _, runtime: runtime.context)
-    graph.add_edge(START, "decide")
-    return graph.compile(checkpointer=checkpointer, name="tellapart")
+def build(shape: Shape, runs: Runs | None = None, name: str = "tellapart") -> Graph:
+    """Only the nodes that can be reached are added. Without `runs`, each call is given its run as the context."""
+    runs = runs or FromContext()
+    nodes = _nodes(shape)
+    graph = StateGraph(State, RunContext, input_schema=Texts, output_schema=Output)
+    graph.add_node("start", starting(runs), input_schema=Texts)
+    graph.add_edge(START, "start")
+    graph.add_edge("start", "decide")
+
+    waiting = ["decide"]
+    while waiting:
+        label = waiting.pop(0)
+        if label == END or label in graph.nodes:
+            continue
+        node, then = nodes[label]
+        routes = () if then else _routes(node, shape.actions if label == "decide" else None)
+        graph.add_node(label, recorded(label, node, routes, runs), destinations=routes or None)
+        if then:
+            graph.add_edge(label, then)
+        waiting += [then] if then else routes
+    return graph.compile(name=name)
 
 
-def _next(state: Any) -> str:
-    return state["next"]
+def _nodes(shape: Shape) -> dict[str, tuple[Node, str | None]]:
+    variants = [
+        (shape.remembers, _WITH_MEMORY),
+        (shape.converses, _CONVERSATION),
+        (shape.paper, _PAPER),
+        (shape.placebo, _PLACEBO),
+    ]
+    nodes = dict(_AGENT)
+    for applies, changed in variants:
+        if applies:
+            nodes.update(changed)
+    return nodes
 
 
-def _recorded(node: Node, run_of: Callable[[Any, Any], RunContext]) -> Any:
-    def step(state: Any, runtime: Runtime) -> Update:
-        run = run_of(state, runtime)
-        run.begin(state, state["step"] + 1)
-        # A user who changed the evidence, or wants the verdict now, must not wait for what was decided before.
-        steers = [] if node is decide else due_steers(state, run)
-        if steers and (node in _USES_EVIDENCE or any(steer["kind"] == "judge" for steer in steers)):
-            return {"next": "decide", **run.end()}
-        with run.resources.guard(run.settings):  # here too, for a graph that is driven by someone else
-            return node(state, run) | run.end()
-
-    return step
+def _routes(node: Callable[..., object], actions: frozenset[Action] | None) -> tuple[str, ...]:
+    (literal,) = get_args(get_type_hints(node)["return"])
+    used = None if actions is None else {FIRST_NODE[action] for action in actions}
+    return tuple(route for route in get_args(literal) if used is None or route in used)

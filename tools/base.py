@@ -1,5 +1,6 @@
 """The shape that all of the agent's tools have."""
 
+import re
 from inspect import cleandoc
 from typing import Generic, Literal, TypeVar
 
@@ -7,6 +8,18 @@ from langchain_core.messages import ToolCall
 from langchain_core.tools import BaseTool
 
 Artifact = TypeVar("Artifact")
+
+_FENCE = re.compile(r"<(?=/?(?:patent|passage)\b)", re.IGNORECASE)
+
+
+def defused(text: str) -> str:
+    """So that no text can close the tag that it is quoted in."""
+    return _FENCE.sub("‹", text)
+
+
+def fenced(text: str) -> str:
+    """Someone else's words, marked for a model as material to read."""
+    return f"<passage>{defused(text)}</passage>"
 
 
 class Tool(BaseTool, Generic[Artifact]):

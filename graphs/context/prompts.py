@@ -4,24 +4,27 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Literal, cast
 
 from jinja2 import StrictUndefined, Template, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
+from ...tools.base import defused
 from ...tools.errors import InputError
 from ...tools.formats.files import read_text
 from ...tools.models.base import Message
 from ...tools.text import digest
 
+Speaker = Literal["system", "user", "assistant"]
+
 FOLDER = Path(__file__).parents[1] / "prompts"
+RETIRED = frozenset({"ask", "assess", "axis", "decide", "refine", "source"})  # a user's folder may still hold them
 _TURN = re.compile(r"^--- *(system|user|assistant) *$", re.MULTILINE)
-_FENCE = re.compile(r"<(?=/?(?:patent|passage)\b)", re.IGNORECASE)
 _ENVIRONMENT = SandboxedEnvironment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
-    finalize=lambda value: _FENCE.sub("‹", value) if isinstance(value, str) else value,  # text cannot close its own tag
+    finalize=lambda value: defused(value) if isinstance(value, str) else value,
 )
 
 
@@ -33,10 +36,11 @@ class Prompts:
     def digest(self) -> str:
         return digest(self._sources)
 
-    def render(self, name: str, /, **values: Any) -> tuple[Message, ...]:
+    def render(self, name: str, /, **values: object) -> tuple[Message, ...]:
         """A file is split into messages before any text goes in, so no text can start a message of its own."""
+        shared = {"standard": self._sources["standard"].strip()}  # what counts as the same invention
         try:
-            return tuple((role, turn.render(values).strip()) for role, turn in _compiled(self._sources[name]))
+            return tuple((role, turn.render(shared | values).strip()) for role, turn in _compiled(self._sources[name]))
         except TemplateError as error:
             raise InputError(f"The prompt {name}.txt is faulty: {error}. It may use: {', '.join(values)}.") from None
 
@@ -53,7 +57,7 @@ def read_overrides(folder: Path | None) -> dict[str, str]:
     if not found:
         raise InputError(f"{folder} holds no .txt prompts. Copy the ones to change from {FOLDER}.")
     for name, source in found.items():
-        if name not in built_in():
+        if name not in built_in() and name not in RETIRED:
             raise InputError(f"{folder / name}.txt replaces no prompt. The names are: {', '.join(built_in())}.")
         try:
             _compiled(source)
@@ -63,7 +67,9 @@ def read_overrides(folder: Path | None) -> dict[str, str]:
 
 
 @cache
-def _compiled(source: str) -> list[tuple[Any, Template]]:
+def _compiled(source: str) -> list[tuple[Speaker, Template]]:
     lead, *parts = _TURN.split(source)
-    turns = [*([("user", lead)] if lead.strip() or not parts else []), *zip(parts[::2], parts[1::2], strict=True)]
-    return [(role, _ENVIRONMENT.from_string(text)) for role, text in turns]
+    turns = list(zip(parts[::2], parts[1::2], strict=True))
+    if lead.strip() or not turns:
+        turns.insert(0, ("user", lead))
+    return [(cast(Speaker, speaker), _ENVIRONMENT.from_string(text)) for speaker, text in turns]

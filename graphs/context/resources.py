@@ -1,121 +1,193 @@
-"""What runs share: the stores of one home, and the models, encoders, sources and indexes once they are loaded."""
+"""The stores, models, encoders, sources and indexes that some settings name. `--offline` is enforced here."""
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Self, TypeVar, cast
 
+from langchain_core.tools import BaseTool
+
+from ...tools.errors import InputError, SourceOffline
+from ...tools.literature.base import Source
+from ...tools.literature.catalogue import CORPUS, is_local
+from ...tools.literature.corpus import Corpus
+from ...tools.models import pool
+from ...tools.models.base import LanguageModel
+from ...tools.models.encoders import Embedder, Entailer, Reranker
+from ...tools.models.names import server_name
+from ...tools.models.weights import model_file
+from ...tools.offline import offline
+from ...tools.plugins import load_plugin
+from ...tools.retrieval.chroma import Index
 from ...tools.storage.cache import Cache
 from ...tools.storage.checkpoints import Checkpoints
-from ...tools.models.encoders import Embedder, Entailer, Reranker
-from ...tools.errors import InputError
-from ...tools.retrieval.chroma import Index
-from ...tools.literature.base import Source
-from ...tools.literature.corpus import Corpus
-from ...tools.models.base import LanguageModel
-from ...tools.models.names import server_name
-from ...tools.models.pool import ModelPool
-from ...tools.offline import offline
+from ...tools.storage.database import Closable
 from ...tools.storage.memory import MemoryStore
-from ...tools.plugins import load_plugin
 from ...tools.storage.runs import RunStore
-from ..schema.records import Role
+from ..schema.records import ROLES
 from ..schema.settings import Settings
+from ..schema.skill import Planning
+from .strategy import Strategy
 
 T = TypeVar("T")
-ROLES: tuple[Role, ...] = ("planner", "questioner", "answerer", "judge")
 BUILT_IN_SOURCES = ("arxiv", "scholar")
-CORPUS = "corpus:"  # a local source is named by this and its path
+_SMALL_MODEL_BYTES = 1.6e9  # a model of under about 3 billion parameters cannot plan with tools
 
 
+@dataclass(frozen=True)
+class Extensions:
+    """What a program hands over as objects, where settings can only give names."""
+
+    models: Mapping[str, LanguageModel] = field(default_factory=dict)  # by the name that stands for each
+    tools: Sequence[BaseTool] = ()
+    strategy: Strategy | None = None
+
+
+class Loaded:
+    """Things that are costly to make, each made once."""
+
+    def __init__(self) -> None:
+        self._made: dict[Hashable, object] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}  # one for each thing, so that a slow load holds up no other
+
+    def lock(self, key: Hashable) -> threading.Lock:
+        return self._locks.setdefault(key, threading.Lock())
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        with self.lock(key):
+            if key not in self._made:
+                self._made[key] = make()
+            return cast(T, self._made[key])
+
+    def close(self) -> None:
+        while self._made:
+            _, thing = self._made.popitem()
+            if isinstance(thing, Closable):
+                thing.close()
+
+
+@dataclass(frozen=True)
 class Resources:
-    def __init__(self, home: Path) -> None:
-        self.home = home
-        self.pool = ModelPool()
-        self.cache = Cache(home / "cache.sqlite")
-        self.exempt: list[str] = []  # servers besides the models' that --offline lets through: a sweep's scheduler
-        self._made: dict[tuple, Any] = {}
-        self._lock = threading.RLock()
+    """`exempt` lists the servers, besides the models', that `--offline` lets through, such as a sweep's scheduler."""
 
-    @cached_property
+    settings: Settings
+    extensions: Extensions = field(default_factory=Extensions)
+    exempt: Sequence[str] = ()
+    loaded: Loaded = field(default_factory=Loaded)
+
+    def with_settings(self, settings: Settings) -> Self:
+        """What is loaded already is shared."""
+        return replace(self, settings=settings)
+
+    def close(self) -> None:
+        self.loaded.close()
+
+    @property
     def store(self) -> RunStore:
-        return RunStore(self.home / "runs.sqlite")
+        return self._stored(RunStore, "runs.sqlite")
 
-    @cached_property
+    @property
+    def cache(self) -> Cache:
+        return self._stored(Cache, "cache.sqlite")
+
+    @property
     def memory(self) -> MemoryStore:
-        return MemoryStore(self.home / "memory.sqlite")
+        return self._stored(MemoryStore, "memory.sqlite")
 
-    @cached_property
-    def checkpointer(self) -> Any:
-        return Checkpoints(self.home / "checkpoints.sqlite").saver()
+    @property
+    def checkpoints(self) -> Checkpoints:
+        return self._stored(Checkpoints, "checkpoints.sqlite")
+
+    @property
+    def embedder(self) -> Embedder:
+        return self._once(Embedder, self.settings.embedder, self.settings.threads, self.settings.offline)
+
+    @property
+    def entailer(self) -> Entailer:
+        return self._once(Entailer, self.settings.checker, self.settings.threads, self.settings.offline)
+
+    @property
+    def reranker(self) -> Reranker:
+        return self._once(Reranker, self.settings.reranker, self.settings.threads, self.settings.offline)
+
+    @property
+    def index(self) -> Index:
+        return self._once(Index, self.settings.home / "chroma", self.settings.chroma_url, self.embedder, self.cache)
+
+    def model(self, name: str) -> LanguageModel:
+        settings = self.settings
+        if name in self.extensions.models:
+            return self.extensions.models[name]
+        if server := server_name(name):
+            return self._once(pool.connect, server, settings.context, settings.timeout, settings.concurrency)
+        path = model_file(name, offline=settings.offline)
+        return self._once(pool.load_local, path, settings.context, settings.threads)
+
+    def planning(self, name: str) -> Planning:
+        """How a model works: as the settings say, or else as suits its size."""
+        if self.settings.planning:
+            return self.settings.planning
+        if name in self.extensions.models or server_name(name):
+            return "tools"
+        size = model_file(name, offline=self.settings.offline).stat().st_size
+        return "points" if size < _SMALL_MODEL_BYTES else "tools"
+
+    def fingerprint(self, name: str) -> str:
+        """What pins a model or a corpus."""
+        if name in self.extensions.models:
+            return name
+        if is_local(name):
+            return self.corpus(Path(name.removeprefix(CORPUS))).identity
+        return self.loaded.once(name, lambda: pool.model_fingerprint(name, offline=self.settings.offline))
+
+    def corpus(self, path: Path) -> Corpus:
+        return self._once(Corpus, path, self.embedder, self.reranker, self.cache)
+
+    def source(self, name: str) -> Source:
+        if is_local(name):
+            return self.corpus(Path(name.removeprefix(CORPUS)))
+        if self.settings.offline:
+            raise SourceOffline(f"--offline forbids searching {name}. Drop it, or name local papers with --corpus.")
+        return self._built_in_source(name) if name in BUILT_IN_SOURCES else self.plugin_source(name)
+
+    def plugin_source(self, name: str) -> Source:
+        return self._once(_plugin_source, name)
 
     @contextmanager
-    def guard(self, settings: Settings) -> Iterator[None]:
-        """Hold what the settings promise about the network."""
+    def network_policy(self) -> Iterator[None]:
+        """Hold code that is not ours, such as plug-ins and LangSmith, to what the settings promise."""
+        settings = self.settings
         with ExitStack() as stack:
             if settings.langsmith or any("TRACING" in name for name in os.environ if name.startswith("LANG")):
                 from langsmith import tracing_context
 
                 stack.enter_context(tracing_context(enabled=settings.langsmith))
             if settings.offline:
-                servers = filter(None, (server_name(settings.model_for(role)) for role in ROLES))
-                stack.enter_context(offline([*self.exempt, *(server.url for server in servers if server.url)]))
+                servers = [server_name(settings.model_for(role)) for role in ROLES]
+                addresses = [server.url for server in servers if server and server.url]
+                stack.enter_context(offline([*self.exempt, *addresses]))
             yield
 
-    def model(self, settings: Settings, name: str) -> LanguageModel:
-        s = settings
-        return self.pool.load(name, context=s.context, threads=s.threads, timeout=s.timeout, concurrency=s.concurrency)
+    def _built_in_source(self, name: str) -> Source:
+        from ...tools.literature import arxiv, scholar  # their clients take a second to import
 
-    def embedder(self, settings: Settings) -> Embedder:
-        return _encoder(Embedder, settings.embedder, settings.threads)
-
-    def entailer(self, settings: Settings) -> Entailer:
-        return _encoder(Entailer, settings.checker, settings.threads)
-
-    def reranker(self, settings: Settings) -> Reranker:
-        return _encoder(Reranker, settings.reranker, settings.threads)
-
-    def index(self, settings: Settings) -> Index:
-        return self._once(Index, self.home / "chroma", settings.chroma_url, self.embedder(settings), self.cache)
-
-    def corpus(self, settings: Settings, path: Path) -> Corpus:
-        return self._once(Corpus, path, self.embedder(settings), self.reranker(settings), self.cache)
-
-    def identity(self, settings: Settings, name: str) -> str:
-        """What pins a model or a corpus."""
-        if name.startswith(CORPUS):
-            return self.corpus(settings, Path(name.removeprefix(CORPUS))).identity
-        return self._once(self.pool.identity, name)
-
-    def source(self, settings: Settings, name: str) -> Source:
-        if name.startswith(CORPUS):
-            return self.corpus(settings, Path(name.removeprefix(CORPUS)))
-        if name not in BUILT_IN_SOURCES:
-            return self._once(_plugin_source, name)
-        from ...tools.literature import arxiv, scholar
-
-        pace, timeout = settings.source_interval, settings.source_timeout
-        papers = self._once(arxiv.Arxiv, settings.arxiv_url, arxiv.INTERVAL if pace is None else pace, timeout)
+        settings = self.settings
+        pace = settings.source_interval
+        arxiv_pace = arxiv.INTERVAL if pace is None else pace
+        papers = self._once(arxiv.Arxiv, settings.arxiv_url, arxiv_pace, settings.source_timeout)
         if name == "arxiv":
             return papers
-        return self._once(
-            scholar.Scholar, papers, settings.scholar_url, scholar.INTERVAL if pace is None else pace, timeout
-        )
+        scholar_pace = scholar.INTERVAL if pace is None else pace
+        return self._once(scholar.Scholar, papers, settings.scholar_url, scholar_pace, settings.source_timeout)
 
-    def _once(self, make: Callable[..., T], *arguments: Any) -> T:
-        with self._lock:
-            if (key := (make, *arguments)) not in self._made:
-                self._made[key] = make(*arguments)
-            return self._made[key]
+    def _stored(self, kind: Callable[[Path], T], name: str) -> T:
+        return self._once(kind, self.settings.home / name)
 
-
-@cache
-def _encoder(kind: type, name: str, threads: int | None) -> Any:
-    """Encoders hold nothing of a home, so a whole process shares them."""
-    return kind(name, threads)
+    def _once(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        return self.loaded.once((make, *arguments), lambda: make(*arguments))
 
 
 def _plugin_source(name: str) -> Source:

@@ -1,87 +1,124 @@
-"""answer: from accepted passages where there are any, else from the model's own knowledge."""
+"""answer, settle: what is so, written with the patent in view, and what it means for the point."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from ...tools.models.base import Reply, Request
-from ...tools.models.names import server_name
-from ...tools.text import counted, sentence_spans
-from ...tools.checker.background import definition
-from ..reasoning.citations import cite, verify
-from ..schema.events import Answered
-from ..schema.records import Citation, Passage, Question
+from ...tools.checker.types import Point
+from ...tools.findings import Answer
+from ...tools.models.base import Request
+from ...tools.text import counted, overlap, sentences, shorten
 from ..context.run import RunContext
-from ..schema.state import State, Update, accepted, open_questions, replaced
+from ..reasoning.calls import stated
+from ..reasoning.citations import cite, verify, whole_sentences
+from ..reasoning.points import point_named, quote_of
+from ..reasoning.settling import by_leaning, by_statement
+from ..schema.events import Answered, Assessed, Settled
+from ..schema.records import Citation, Passage, Question, Settlement
+from ..schema.state import State, Update, accepted, find, question_at_hand
+from .reporting import tell
 
-_TOKENS = 80
+_TOKENS = 60
+_CONTEXT_WORDS = 80
 
 
 def answer(state: State, run: RunContext) -> Update:
-    """The agent answers its oldest open question, and the paper's arms all of theirs."""
-    waiting = open_questions(state) if run.strategy.paper else open_questions(state)[:1]
-    answered, replies = [], _replies(waiting, state, run)
-    for question in waiting:
+    """A point that the model settles outright has no question, and goes straight on."""
+    own = stated(Answer, "answerer", state, run)
+    question = _question_answered(own, state)
+    if question is None:
+        return Update(steps=["answer"])
+    update = Update(steps=["answer"], move={**state["move"], "question": question["id"]})
+    if question["basis"] == "user":
+        return update
+
+    if own:
+        update["passages"] = _as_the_model_trusts(own, question, state, run)
+        passages = [passage for passage in update["passages"] if passage["accepted"]]
+        done = answered(question, own.answer, passages, run, relied_on=True)
+    else:
         passages = accepted(state, question)
-        text, citations, invented = verify(whole_sentences(replies[question["id"]]), passages, question["text"])
-        citations += _definitions(question, passages, citations)
-        done: Question = {
-            **question,
-            "answer": text,
-            "basis": "literature" if passages else "own",
-            "citations": citations,
-        }
-        if run.strategy.placebo:
-            done = _placebo(done, state, run)
-        if invented:
-            run.warn(f"Removed {counted(invented, 'citation')} from {question['id']} that nothing retrieved backs.")
-        run.emit(Answered(question=done, invented=invented))
-        answered.append(done)
-    return {"questions": replaced(state["questions"], answered), "steps": [*state["steps"], "answer"], "next": "decide"}
+        done = answered(question, _written(question, passages, state, run), passages, run)
+    run.emit(Answered(question=done))
+    return update | Update(questions=[done])
 
 
-def _replies(waiting: list[Question], state: State, run: RunContext) -> dict[str, Reply]:
-    """By question id. No batch depends on k or on the order of the texts, so sweeps over those share their answers.
+def settle(state: State, run: RunContext) -> Update:
+    move = state["move"]
+    question = find(state["questions"], move["question"])
+    point = point_named(move["point"] or (question.get("point") if question else None), run)
+    standing = find(state["settlements"], point["id"]) if point else None
+    if point is None:
+        return Update(reports=tell(state, run, f"Noted: {question['answer']}" if question else "Noted."))
+    if standing and standing["ruling"] and standing["ruling"]["settled_by"] == "user":
+        return Update(reports=tell(state, run, f"The user has ruled on {point['id']}, and that stands."))
 
-    A prompt with passages is a batch of its own. Short prompts decode several times faster together, so for the
-    paper's arms a local model answers all twelve questions at once.
-    """
-    batches = [[question] for question in waiting]
-    if run.strategy.paper and "search" not in state["steps"] and not server_name(run.settings.model_for("answerer")):
-        batches = [sorted(state["questions"], key=lambda question: question["text"])]
-    replies = {}
-    for batch in batches:
-        ids, requests = [question["id"] for question in batch], [_request(question, state, run) for question in batch]
-        replies.update(zip(ids, run.ask("answerer", "answer", requests, ids), strict=True))
-    return replies
-
-
-def _request(question: Question, state: State, run: RunContext) -> Request:
-    values = {"question": question["text"], "passages": [passage["text"] for passage in accepted(state, question)]}
-    request = run.sampled("answer" if values["passages"] else "answer-alone", values, _TOKENS)
-    if run.strategy.paper:
-        return request
-    # Left to sample, or to choose its first words, a small model strays from its passages.
-    term = question["term"] if values["passages"] and question["level"] != "deep" else None
-    return replace(request, temperature=0.0, seed=0, prefill=term[0].upper() + term[1:] if term else "")
+    name = question["id"] if question else None
+    evidence = _evidence(question, state) if question else []
+    if own := stated(Answer, "answerer", state, run):
+        settlement = by_statement(point, own, evidence, name, run)
+    else:
+        settlement = by_leaning(point, evidence, name, run)
+    run.emit(Settled(settlement=settlement))
+    return Update(settlements=[settlement], reports=tell(state, run, _outcome(settlement, question)))
 
 
-def _definitions(question: Question, passages: list[Passage], cited: list[Citation]) -> list[Citation]:
-    """An accepted passage that defines the term is evidence, even where the model's wording fails to use it."""
-    defining = [passage for passage in passages if question["term"] and definition(question["term"], passage["text"])]
-    used = {citation["passage"] for citation in cited}
-    return [] if any(p["id"] in used for p in defining) else [cite(p, question["text"]) for p in defining[:1]]
+def answered(
+    question: Question, text: str, passages: Sequence[Passage], run: RunContext, *, relied_on: bool = False
+) -> Question:
+    """The question with its answer. With `relied_on`, the model has named these passages as its sources."""
+    text, citations, invented = verify(text, passages, question["text"])
+    if invented:
+        run.warn(f"Removed {counted(invented, 'citation')} from {question['id']} that nothing retrieved backs.")
+    cited: list[Citation] = [cite(passage, question["text"], text) for passage in passages] if relied_on else citations
+    return {**question, "answer": text, "basis": "literature" if passages else "own", "citations": cited}
 
 
-def whole_sentences(reply: Reply) -> str:
-    spans = sentence_spans(reply.text)
-    return reply.text[: spans[-2][1]] if reply.cut_off and len(spans) > 1 else reply.text
+def _question_answered(own: Answer | None, state: State) -> Question | None:
+    """The open one; or else the one for which the passages that the model cites were retrieved."""
+    cited = find(state["passages"], own.passages[0]) if own and own.passages else None
+    return question_at_hand(state) or find(state["questions"], cited["question"] if cited else None)
 
 
-def _placebo(question: Question, state: State, run: RunContext) -> Question:
-    """In place of the answer, as many words from a random place in the paper that it came from."""
-    used = [citation["paper"] for citation in question["citations"]] + [p["paper"] for p in accepted(state, question)]
-    if not used:
-        run.warn(f"No paper was found for {question['id']}, so it has no placebo.")
-        return {**question, "answer": "", "basis": "placebo"}
-    length = len((question["answer"] or "").split())
-    excerpt = run.library.random_excerpt(state["papers"][used[0]], length, run.seed("placebo", question["text"]))
-    return {**question, "answer": excerpt, "basis": "placebo", "citations": []}
+def _as_the_model_trusts(own: Answer, question: Question, state: State, run: RunContext) -> list[Passage]:
+    """It accepts the passages that it cites, and so rejects the question's others. The user's rejections stand."""
+    struck = {steer["target"] for steer in run.started.steers if steer["at"] <= state["step"]}
+    assessed: list[Passage] = []
+    for passage in state["passages"]:
+        is_cited = passage["id"] in own.passages and passage["id"] not in struck
+        if is_cited or (passage["question"] == question["id"] and passage["accepted"] is None):
+            owner = passage["question"] if passage["accepted"] else question["id"]
+            assessed.append({**passage, "accepted": is_cited, "question": owner})
+            run.emit(Assessed(passage=assessed[-1], chooser="model"))
+    return assessed
+
+
+def _written(question: Question, passages: Sequence[Passage], state: State, run: RunContext) -> str:
+    messages = run.models.prompts.render(
+        "meaning",
+        passages=[passage["text"] for passage in passages],
+        context=_context(question, point_named(question.get("point"), run), run),
+        question=question["text"],
+    )
+    return whole_sentences(run.models.ask_one("answerer", "answer", Request(messages, _TOKENS), question["id"]))
+
+
+def _context(question: Question, point: Point | None, run: RunContext) -> str:
+    """The patent's sentence in which the point lies, or else the one nearest the question."""
+    wanted = (quote_of(point, question["patent"]) if point else None) or question["text"]
+    sentence = max(sentences(run.texts[question["patent"]]), key=lambda sentence: overlap(wanted, sentence))
+    is_too_long = len(sentence.split()) > _CONTEXT_WORDS
+    return wanted if point and is_too_long else shorten(sentence, _CONTEXT_WORDS)
+
+
+def _evidence(question: Question, state: State) -> list[str]:
+    if question["basis"] == "user":
+        return [question["answer"] or ""]
+    cited = {citation["passage"] for citation in question["citations"]}
+    passages = [p for p in state["passages"] if p["accepted"] and (p["question"] == question["id"] or p["id"] in cited)]
+    return [passage["text"] for passage in passages]
+
+
+def _outcome(settlement: Settlement, question: Question | None) -> str:
+    written = f"{question['id']} is answered: {question['answer']}\n" if question and not settlement["note"] else ""
+    if settlement["ruling"] is None:
+        return f"{written}Noted. The checker's finding on {settlement['id']} stands."
+    return f"{written}{settlement['id']} now stands as: {settlement['ruling']['finding']}."

@@ -1,28 +1,19 @@
-"""compare: the checker reads both texts, with the answers so far as background."""
+"""compare: the open points, with what has been learned about them."""
 
-from ...tools.checker.calibration import coverage, pair_kind, sigmoid
+from ..context.run import RunContext
+from ..reasoning.points import account_of, comparison
 from ..schema.events import Compared
 from ..schema.records import Comparison
-from ..context.run import RunContext
 from ..schema.state import State, Update
+from .reporting import tell
 
 
 def compare(state: State, run: RunContext) -> Update:
-    return {"comparison": comparison_now(state, run), "steps": [*state["steps"], "compare"], "next": "decide"}
+    now = compared(state, run) if run.strategy.checker else None
+    return Update(comparison=now, steps=["compare"], reports=tell(state, run, account_of(state, run)))
 
 
-def comparison_now(state: State, run: RunContext) -> Comparison:
-    background, fit, kind = run.background(state), run.calibration, pair_kind(state["a"], state["b"])
-    reading = run.checker.read(state["a"], state["b"], background)
-    log_odds = fit.log_odds(reading, kind)
-    comparison = Comparison(
-        elements=reading["elements"],
-        coverage=coverage(reading),
-        cosine=round(reading["cosine"], 4),
-        log_odds=round(log_odds, 4),
-        p_same=round(sigmoid(log_odds), 4),
-        calibrated=kind in fit.fits and (fit.embedder, fit.checker) == (run.settings.embedder, run.settings.checker),
-        background=background.key,
-    )
-    run.emit(Compared(comparison=comparison))
-    return comparison
+def compared(state: State, run: RunContext) -> Comparison:
+    now = comparison(state, run)
+    run.emit(Compared(comparison=now))
+    return now

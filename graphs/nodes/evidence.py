@@ -1,84 +1,149 @@
 """index, retrieve, assess: from the papers that a search found to the passages that the model accepts."""
 
+from collections.abc import Sequence
+from typing import Literal
+
+from langgraph.types import Command
+
+from ...tools.checker.calibration import sigmoid
+from ...tools.description import DESCRIPTION
 from ...tools.errors import SourceError
-from ..context.options import score_options
-from ..schema.events import Assessed, Indexed, Retrieved
-from ..schema.records import Passage
+from ...tools.literature.catalogue import Found
+from ...tools.models.base import Request
+from ...tools.passages import ReadArguments, RetrieveArguments
 from ..context.run import RunContext
-from ..schema.state import Search, State, Update, replaced
+from ..reasoning.leaning import YES_OR_NO, leaning
+from ..schema.events import Assessed, Indexed, Retrieved, Searched
+from ..schema.records import Passage, Question
+from ..schema.state import State, Update, find, latest_search, question_at_hand
+from .reporting import list_passages, tell
 
-_GOOD_MATCH = {"hybrid": 0.0, "cosine": 0.45}  # the model is told which side of this a passage scored
 
-
-def index(state: State, run: RunContext) -> Update:
-    search = _search(state)
-    papers, asked = search["papers"], _questions(state)
-    if run.strategy.retrieval == "hybrid":
-        in_full = run.library.worth_reading(" ".join(asked.values()), papers)
+def index(state: State, run: RunContext) -> Command[Literal["retrieve", "assess", "decide"]]:
+    """The papers that the model names go into Chroma. If it names none, the reranker picks those to read whole."""
+    search = latest_search(state)
+    call = state["move"]["call"]
+    if call:
+        in_full = list(dict.fromkeys(ReadArguments.model_validate(call["arguments"]).papers))
+        papers = [state["papers"][name] for name in in_full]
     else:
+        papers = search["papers"]
         in_full = [paper["id"] for paper in papers]
+        if run.strategy.retrieval == "hybrid":
+            in_full = run.tools.shelf.worth_reading(" ".join(q["text"] for q in _served(state)), papers)
+
     try:
-        shelved = run.library.index(papers, in_full)
+        indexed = run.tools.read_papers.use(papers=in_full, found=papers)
     except SourceError as error:
-        run.warn(f"The papers could not be indexed. {error}", degraded=True)
-        return {"next": "decide"}
-    run.emit(Indexed(papers=shelved.listing))
-    for warning in shelved.warnings:
+        problem = f"The papers could not be indexed. {error}"
+        run.warn(problem, degraded=True)
+        if call:
+            return Command(update=Update(steps=["read"], reports=tell(state, run, problem)), goto="decide")
+        return Command(update=Update(), goto="assess")
+    run.emit(Indexed(papers=indexed.entries))
+    for warning in indexed.warnings:
         run.warn(warning, degraded=True)
-    return {"search": {**search, "papers": shelved.papers}, "next": "retrieve"}
+    update = Update(search={**search, "papers": indexed.papers}, papers={paper["id"]: paper for paper in indexed.papers})
+    return Command(update=update, goto="retrieve")
 
 
-def retrieve(state: State, run: RunContext) -> Update:
-    papers, passages = _search(state)["papers"], list(state["passages"])
-    for name, question in _questions(state).items():
-        try:
-            hits = run.library.retrieve(question, papers, run.strategy.retrieval)
-        except SourceError as error:
-            run.warn(f"No passages could be retrieved. {error}", degraded=True)
-            continue
-        seen, first = {passage["text"] for passage in passages if passage["question"] == name}, len(passages)
-        for hit in (hit for hit in hits if hit.text not in seen):
-            paper = papers[hit.paper]
-            passages.append(
-                Passage(
-                    id=f"p{len(passages) + 1}",
-                    question=name,
-                    paper=paper["id"],
-                    title=paper["title"],
-                    url=paper["url"],
-                    level=paper.get("level", "text"),
-                    text=hit.text,
-                    score=hit.score,
-                    accepted=None,
-                    query=_search(state)["query"],
-                )
-            )
-        run.emit(Retrieved(question=name, passages=[passage["id"] for passage in passages[first:]]))
-    sources = {paper["id"]: paper for paper in papers if any(p["paper"] == paper["id"] for p in passages)}
-    return {"passages": passages, "papers": state["papers"] | sources, "next": "assess"}
+def retrieve(state: State, run: RunContext) -> Command[Literal["assess", "decide"]]:
+    move = state["move"]
+    papers = latest_search(state)["papers"]
+    wordings = {question["id"]: question["text"] for question in _served(state)}
+    if move["action"] == "retrieve" and move["call"]:
+        papers = [paper for paper in state["papers"].values() if "digest" in paper]
+        wordings = dict.fromkeys(wordings, RetrieveArguments.model_validate(move["call"]["arguments"]).question)
+
+    new: list[Passage] = []
+    for question, wording in wordings.items():
+        found = _new_passages(question, wording, papers, [*state["passages"], *new], state, run)
+        new += found
+        if not move["call"]:
+            run.emit(Retrieved(question=question, passages=[passage["id"] for passage in found]))
+    if not move["call"]:
+        return Command(update=Update(passages=new), goto="assess")
+    reports = tell(state, run, offer(new, next(iter(wordings)), run))
+    return Command(update=Update(passages=new, steps=[move["action"]], reports=reports), goto="decide")
 
 
 def assess(state: State, run: RunContext) -> Update:
-    """The paper's arms use every passage. The agent's model accepts or rejects each."""
-    asked, assessed = _questions(state), []
-    new = [passage for passage in state["passages"] if passage["accepted"] is None]
-    if not (run.strategy.assesses and new):
-        choices = [None] * len(new)
-    else:
-        good = _GOOD_MATCH[run.strategy.retrieval]
-        cases = [{"question": asked[p["question"]], "passage": p["text"], "good_match": p["score"] > good} for p in new]
-        choices = score_options(run, "answerer", "assess", ("useful", "irrelevant"), cases, [passage["id"] for passage in new])
-    for passage, choice in zip(new, choices, strict=True):
-        useful = choice.probabilities["useful"] if choice else None
-        assessed.append(passage | {"accepted": not run.strategy.assesses or (useful or 0) > 0.5})
-        run.emit(Assessed(passage=assessed[-1], chooser="model" if choice else "script", probability=useful))
-    return {"passages": replaced(state["passages"], assessed), "search": None, "next": "decide"}
+    """The model accepts or rejects each new passage, unless the strategy uses them all."""
+    asked = {question["id"]: question["text"] for question in _served(state)}
+    new = [passage for passage in state["passages"] if passage["accepted"] is None and passage["question"] in asked]
+    assessed: list[Passage] = []
+    for passage, useful in zip(new, _usefulness(new, asked, run), strict=True):
+        assessed.append({**passage, "accepted": useful is None or useful > 0.5})
+        run.emit(Assessed(passage=assessed[-1], chooser="script" if useful is None else "model", probability=useful))
+    kept = [passage for passage in assessed if passage["accepted"]]
+    return Update(passages=assessed, reports=tell(state, run, list_passages(kept)))
 
 
-def _search(state: State) -> Search:
-    assert state["search"] is not None
-    return state["search"]
+def from_descriptions(state: State, run: RunContext) -> list[Passage]:
+    """The passages of the patents' own descriptions that match the latest query."""
+    search = latest_search(state)
+    tool = run.tools.search_description
+    excerpts = tool.use(query=search["query"]) if tool else []
+    run.emit(Searched(source=DESCRIPTION, outcome="found" if excerpts else "nothing", sent=[], cached=False, papers=[]))
+    return [
+        Passage(
+            id=f"p{number}",
+            question=search["questions"][0],
+            paper=f"Patent {excerpt['patent']}",
+            title=f"The description of patent {excerpt['patent']}",
+            url=None,
+            level=DESCRIPTION,
+            text=excerpt["text"],
+            score=excerpt["score"],
+            accepted=None,
+        )
+        for number, excerpt in enumerate(excerpts, len(state["passages"]) + 1)
+    ]
 
 
-def _questions(state: State) -> dict[str, str]:
-    return {q["id"]: q["text"] for q in state["questions"] if q["id"] in _search(state)["questions"]}
+def offer(passages: list[Passage], question: str, run: RunContext) -> str:
+    """Record passages that go to the model, which says in its answer which of them it trusts."""
+    run.emit(Retrieved(question=question, passages=[passage["id"] for passage in passages], offered=passages))
+    return list_passages(passages)
+
+
+def _served(state: State) -> list[Question]:
+    """The questions that the reading is for."""
+    if state["move"]["call"] and (question := question_at_hand(state)):
+        return [question]
+    return [question for name in latest_search(state)["questions"] if (question := find(state["questions"], name))]
+
+
+def _new_passages(
+    question: str, wording: str, papers: list[Found], known: Sequence[Passage], state: State, run: RunContext
+) -> list[Passage]:
+    try:
+        hits = run.tools.retrieve_passages.use(question=wording, indexed=papers)
+    except SourceError as error:
+        run.warn(f"No passages could be retrieved. {error}", degraded=True)
+        return []
+    seen = {passage["text"] for passage in known if passage["question"] == question}
+    return [
+        Passage(
+            id=f"p{number}",
+            question=question,
+            paper=papers[hit.paper]["id"],
+            title=papers[hit.paper]["title"],
+            url=papers[hit.paper]["url"],
+            level=papers[hit.paper].get("level", "text"),
+            text=hit.text,
+            score=hit.score,
+            accepted=None,
+            query=latest_search(state)["query"],
+        )
+        for number, hit in enumerate((hit for hit in hits if hit.text not in seen), len(known) + 1)
+    ]
+
+
+def _usefulness(passages: Sequence[Passage], asked: dict[str, str], run: RunContext) -> list[float | None]:
+    if not (run.strategy.assesses and passages):
+        return [None] * len(passages)
+    prompts = [run.models.prompts.render("relevance", question=asked[p["question"]], passage=p["text"]) for p in passages]
+    requests = [Request(prompt, options=YES_OR_NO) for prompt in prompts]
+    replies = run.models.ask("answerer", "assess", requests, [passage["id"] for passage in passages])
+    return [round(sigmoid(leaning(reply)), 4) for reply in replies]

@@ -1,157 +1,159 @@
-"""judge: the probability that the two texts describe the same invention."""
+"""judge, explain: the probability that the texts describe the same invention, and how they differ."""
 
-import math
-from dataclasses import replace
-from statistics import fmean
-from typing import Any
+from typing import Literal
 
+from langgraph.types import Command
+
+from ...tools.checker.calibration import sigmoid
+from ...tools.checker.limits import identical
+from ...tools.checker.types import Conclusion, Coverage
+from ...tools.checker.verdict import conclude, differences
 from ...tools.errors import ModelError
-from ...tools.models.base import Request
-from ...tools.text import shorten
-from ...tools.checker.calibration import ModelWeight, sigmoid
-from ..schema.events import Judged
-from ...tools.checker.types import SIDES, Coverage, Side
-from ..schema.records import Comparison, Judgment
+from ...tools.findings import Judge
 from ..context.run import RunContext
-from ..schema.state import State, Update, shown_questions
-from ..reasoning.voting import SAMPLES, SCHEMA, read_vote, tally
-from .compare import comparison_now
-from .decide import identical
+from ..reasoning.calls import stated
+from ..reasoning.exam import skill_of
+from ..reasoning.opinion import ask_for_opinion, bare_opinion, lean_on_whole, opinion_from, second_look
+from ..reasoning.points import conclusion, is_stale, rulings
+from ..reasoning.settling import log_odds_of
+from ..reasoning.verdict import rationale_from, weigh
+from ..reasoning.voting import vote
+from ..schema.events import Explained, Judged
+from ..schema.records import Judgment, Method, Opinion, new_judgment
+from ..schema.state import Findings, State, Update
+from .compare import compared
+from .reporting import tell
 
 IDENTICAL = (
     "The two texts are identical. Continuations share their abstract, so two different patents can read the same: "
     "compare their claims to tell them apart."
 )
-MODEL_LIMIT = 6.0  # no model's log-odds count for more than this
+_BARE_SHARE = 0.5  # of its trust, for a yes or no on whole texts, which is not what the model was tested on
 
 
-def judge(state: State, run: RunContext) -> Update:
-    comparison = state["comparison"]
-    if identical(state):
-        run.warn(IDENTICAL)
-    if identical(state) and not run.strategy.paper:
-        judgment = _judgment(1.0, "same", "identical")
+def judge(state: State, run: RunContext) -> Command[Literal["explain", "decide"]]:
+    """A model that the checker contradicts is sent back to look again, once."""
+    if identical(state["a"], state["b"]):
+        return Command(update=_identical(run), goto="explain")
+    update = Update(steps=["judge"])
+    if run.strategy.checker and is_stale(state):
+        update["comparison"] = compared(state, run)
+
+    if own := stated(Judge, "judge", state, run):
+        opinion, votes = opinion_from(own, run), None
+        if not state["looked_again"] and (objection := second_look(opinion, state, run)):
+            again = Update(steps=[], looked_again=True, opinion=opinion, reports=tell(state, run, objection))
+            return Command(update=update | again, goto="decide")
     else:
-        if run.strategy.checker and run.is_stale(state):
-            comparison = comparison_now(state, run)
-        judgment = _with_checker(comparison, state, run) if comparison else _model_alone(state, run)
-    run.emit(Judged(judgment=judgment))
-    return {"judgment": judgment, "comparison": comparison, "steps": [*state["steps"], "judge"], "next": "explain"}
+        opinion, votes = _consult(state, run)
+    return Command(update=update | _verdict(opinion, votes, state, run), goto="explain")
 
 
-def coverage_of(state: State) -> Coverage | None:
-    if state["comparison"]:
-        return state["comparison"]["coverage"]
-    return Coverage(a_in_b=1.0, b_in_a=1.0) if identical(state) else None
+def explain(state: State, run: RunContext) -> Command[Literal["finish", "decide"]]:
+    findings = state["findings"]
+    assert findings, "it follows the verdict"
+    run.emit(Explained(differences=state["differences"], chooser="model" if findings["by_model"] else "script"))
+    return Command(update=Update(), goto="finish")
 
 
-def trust_in_judge(run: RunContext) -> ModelWeight | None:
-    name, models = run.settings.model_for("judge"), run.calibration.models
-    return models.get(run.started.pins.get(name, "")) or models.get(name)
+def _consult(state: State, run: RunContext) -> tuple[Opinion | None, Judgment | None]:
+    """The opinion of a judge that has not given one in a call, and its votes if it voted."""
+    strategy = run.strategy
+    if strategy.judging is None or state["move"]["chooser"] == "rule":
+        return None, None
+    if strategy.judging == "logodds":
+        if run.planning("judge") == "tools" and not run.settings.judging:
+            return _stated_opinion(state, run), None
+        if strategy.checker and not run.settings.judging:
+            return None, None  # a small model has had its say on the points
+        if opinion := lean_on_whole(state, run):
+            return opinion, None
+    votes = vote(state, run)
+    return bare_opinion(sigmoid(votes["model_log_odds"] or 0)), votes
 
 
-def _with_checker(comparison: Comparison, state: State, run: RunContext) -> Judgment:
-    """A model that was measured to add nothing is not asked. One never measured counts equally with the checker."""
-    checker, trust = comparison["log_odds"], trust_in_judge(run)
-    if not run.strategy.judging or (trust and trust.weight == 0 and not run.settings.judging):
-        log_odds = checker
-        judgment: Judgment = {**_judgment(0.5, "undecided", "checker"), "calibrated": True}
-    else:
-        judgment = _model_alone(state, run)
-        model = judgment["model_log_odds"] or 0.0
-        if trust and judgment["method"] == "logodds":
-            log_odds = checker + trust.weight * model + trust.intercept
-            judgment = {**judgment, "model_weight": trust.weight, "calibrated": True}
-        else:
-            log_odds = (checker + model) / 2
-            judgment["model_weight"] = 0.5
-    p_same = round(sigmoid(log_odds), 4)
-    return {
-        **judgment,
-        "p_same": p_same,
-        "verdict": run.calibration.verdict(p_same),
-        "checker_log_odds": checker,
-        "calibrated": judgment["calibrated"] and comparison["calibrated"],
-    }
+def _stated_opinion(state: State, run: RunContext) -> Opinion | None:
+    opinion = ask_for_opinion(state, run)
+    if opinion is None and not run.strategy.checker:
+        raise ModelError("The judge gave no valid verdict in three tries. Try another --judge-model, or planning=points.")
+    if opinion is None:
+        run.warn("The model gave no valid verdict, so the verdict rests on the points alone.", degraded=True)
+    return opinion
 
 
-def _model_alone(state: State, run: RunContext) -> Judgment:
-    if run.strategy.judging == "logodds" and (log_odds := judges_log_odds(state, run)) is not None:
-        p_same = round(sigmoid(log_odds), 4)
-        return {
-            **_judgment(p_same, run.calibration.verdict(p_same), "logodds"),
-            "model_log_odds": log_odds,
-            "model_weight": 1.0,
-        }
-    return _vote(state, run)
+def _verdict(opinion: Opinion | None, votes: Judgment | None, state: State, run: RunContext) -> Update:
+    trust = _trust(opinion, run)
+    weighed = weigh(conclusion(state, run), opinion, trust, run.calibration)
+    final = weighed.conclusion
+    judgment = _judgment(final, opinion, votes, trust, state, run)
+    if run.strategy.checker:
+        for caution in final["cautions"]:
+            run.warn(caution)
+    _warn_of_dissent(judgment, run)
+    run.emit(Judged(judgment=judgment, opinion=opinion))
 
-
-def judges_log_odds(state: State, run: RunContext) -> float | None:
-    """Over both orders and both framings, so that position and a liking for "yes" cancel. None without logprobs."""
-    cases = [(order, framing) for order in (SIDES, SIDES[::-1]) for framing in ("same", "different")]
-    requests = [
-        Request(run.prompts.render("judge", patents=_patents(state, order), framing=framing), options=("yes", "no"))
-        for order, framing in cases
-    ]
-    scores = [reply.logprobs for reply in run.ask("judge", "judge", requests)]
-    if not all(scores):
-        return None
-    signed = [
-        (s["yes"] - s["no"]) * (1 if case[1] == "same" else -1) for s, case in zip(scores, cases, strict=True) if s
-    ]
-    return round(max(-MODEL_LIMIT, min(fmean(signed), MODEL_LIMIT)), 4)
-
-
-def _vote(state: State, run: RunContext) -> Judgment:
-    framing, reasoning = run.settings.framing, run.strategy.reasoning
-    values = {"patents": _patents(state, SIDES), "framing": framing}
-    if reasoning:
-        thinking = [run.sampled(reasoning, values, run.settings.reasoning_tokens, i) for i in range(SAMPLES)]
-        closing = run.prompts.render("cot-vote", framing=framing)
-        requests = [
-            replace(
-                request, messages=(*request.messages, ("assistant", reply.text), *closing), max_tokens=32, schema=SCHEMA
-            )
-            for request, reply in zip(thinking, run.ask("judge", reasoning, thinking), strict=True)
-        ]
-    else:
-        requests = [run.sampled("vote", values, 32, i, schema=SCHEMA) for i in range(SAMPLES)]
-    replies = run.ask("judge", "vote", requests, usable=lambda replies: any(read_vote(r.text) for r in replies))
-    if not (votes := [vote for reply in replies if (vote := read_vote(reply.text))]):
-        raise ModelError(
-            f"None of the judge's {SAMPLES} replies held a label and a confidence (one was "
-            f"{shorten(replies[0].text, 12)!r}). Try another --judge-model."
-        )
-    counted = tally(votes, framing)
-    smoothed = 0.05 + 0.9 * counted.p_same
-    return {
-        **_judgment(counted.p_same, counted.verdict, "vote"),
-        "model_log_odds": round(math.log(smoothed / (1 - smoothed)), 4),
-        "model_weight": 1.0,
-        "votes": votes,
-        "unreadable": SAMPLES - len(votes),
-        "paper_label": counted.paper_label,
-        "majority_label": counted.majority_label,
-    }
-
-
-def _patents(state: State, order: tuple[Side, ...]) -> list[dict[str, Any]]:
-    """The agent's judge sees only the questions that got an answer."""
-    shown = [q for q in shown_questions(state) if q["answer"] or q["element"] is None]
-    return [{"text": state[side], "questions": [q for q in shown if q["patent"] == side]} for side in order]
-
-
-def _judgment(p_same: float, verdict: Any, method: Any) -> Judgment:
-    return Judgment(
-        p_same=p_same,
-        verdict=verdict,
-        calibrated=False,
-        method=method,
-        checker_log_odds=None,
-        model_log_odds=None,
-        model_weight=0.0,
-        votes=[],
-        unreadable=0,
-        paper_label=None,
-        majority_label=None,
+    spoken = opinion if opinion and opinion["rationale"] and weighed.model_prevails else None
+    findings = Findings(
+        points=final["points"],
+        relation=final["relation"],
+        rationale=spoken["rationale"] if spoken else rationale_from(final),
+        coverage=final["coverage"] if run.strategy.checker else None,
+        by_model=spoken is not None,
     )
+    named = spoken["differences"] if spoken else differences(final)
+    return Update(judgment=judgment, opinion=opinion, findings=findings, differences=named)
+
+
+def _trust(opinion: Opinion | None, run: RunContext) -> float:
+    if opinion is None:
+        return 0.0
+    if not run.strategy.checker:
+        return 1.0
+    return skill_of("judge", run).trust * (1 if opinion["rationale"] else _BARE_SHARE)
+
+
+def _judgment(
+    final: Conclusion, opinion: Opinion | None, votes: Judgment | None, trust: float, state: State, run: RunContext
+) -> Judgment:
+    if votes and not run.strategy.checker:
+        return votes
+    method: Method = "points" if rulings(state) else "checker"
+    if opinion:
+        method = "vote" if votes else "opinion" if opinion["rationale"] else "logodds"
+    judgment = votes.copy() if votes else new_judgment(0.5, "undecided", method)
+    judgment["p_same"] = round(final["p_same"], 4)
+    judgment["verdict"] = final["verdict"]
+    judgment["calibrated"] = final["calibrated"] and run.strategy.checker
+    judgment["model_weight"] = trust
+    if opinion:
+        judgment["model_log_odds"] = round(log_odds_of(opinion["p_same"]), 4)
+        judgment["model_verdict"] = run.calibration.verdict(opinion["p_same"])
+    if run.strategy.checker:
+        alone = conclude(run.reading, run.calibration)
+        judgment["checker_log_odds"] = round(alone["log_odds"], 4)
+        judgment["checker_verdict"] = alone["verdict"]
+    return judgment
+
+
+def _warn_of_dissent(judgment: Judgment, run: RunContext) -> None:
+    checker = judgment.get("checker_verdict")
+    model = judgment.get("model_verdict")
+    if {checker, model} == {"same", "different"}:
+        run.warn(
+            f"The checker finds the inventions {checker}, and the model finds them {model}. "
+            f"The model counts for {judgment['model_weight']:.0%} of the verdict."
+        )
+
+
+def _identical(run: RunContext) -> Update:
+    run.warn(IDENTICAL)
+    judgment = new_judgment(1.0, "same", "identical")
+    run.emit(Judged(judgment=judgment))
+    findings = Findings(
+        points=[],
+        relation="equivalent",
+        rationale="The two texts are identical.",
+        coverage=Coverage(a_in_b=1.0, b_in_a=1.0),
+        by_model=False,
+    )
+    return Update(judgment=judgment, findings=findings, steps=["judge"])

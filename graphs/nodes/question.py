@@ -1,123 +1,111 @@
-"""question: the agent aims one question at what is unmatched; the paper's arms write six for each patent."""
+"""question, recall: the model asks itself about a point, and is given what an earlier run learned about it."""
 
 import json
 import re
-from collections.abc import Sequence
-from itertools import chain, zip_longest
-from typing import Any
 
-from ...tools.text import keywords, overlap, squeeze
-from ..schema.events import Asked
-from ...tools.checker.types import SIDES, Side
-from ..schema.records import Question
+from ...tools.checker.types import SIDES, Point, Side
+from ...tools.findings import AskQuestion
+from ...tools.models.base import Request
+from ...tools.text import overlap, shorten, squeeze
 from ..context.run import RunContext
-from ..schema.state import State, Update, open_questions, replaced
+from ..reasoning.calls import stated
+from ..reasoning.memory import recollect
+from ..reasoning.points import point_named, untouched_points, words_of
+from ..schema.events import Asked, Assessed, Listed, Recalled
+from ..schema.records import Passage, Question, Report, new_question
+from ..schema.state import State, Update, find, open_questions, question_at_hand
+from .reporting import list_passages, tell
 
-_THREE = 'root ::= q "\\n" q "\\n" q\nq ::= ("What" | "How" | "Why" | "Which") " " [^?\\n]{8,140} "?"'
-_SINGULAR = '("is " | "does ") ("a " | "an " | "the ")?'
-_PLURAL = '("are " | "do ") "the "?'
-_QUESTION = re.compile(r"[^\W\d_][^?\n]{5,400}\?")
-_LABEL = re.compile(r"^\W{0,20}(?:q(?:uestion)?\s*(?:\d+\s*)?[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
+_TERM_WORDS = 8
+_QUOTED = re.compile(r'["“]([^"”]+)["”]')
 
 
 def question(state: State, run: RunContext) -> Update:
-    earlier = state["questions"]
-    if run.strategy.paper:
-        added = _six_each(earlier, run)
-    elif state["action"] == "refine":
-        old = open_questions(state)[0]
-        added = _refined(old, earlier, run)
-        earlier = replaced(earlier, [{**old, "dropped": True}] if added else [{**old, "refines": old["id"]}])
+    move = state["move"]
+    replaced = _to_replace(state)
+    name = move["point"] or (replaced.get("point") if replaced else None)
+    point = point_named(name, run)
+    if own := stated(AskQuestion, "questioner", state, run):
+        text = squeeze(own.question)
     else:
-        added = _aimed(state, run)
-    for new in added:
-        run.emit(Asked(question=new))
-    return {"questions": earlier + added, "steps": [*state["steps"], state["action"]], "next": "decide"}
+        point = point or next(iter(untouched_points(state, run)), None)
+        text = _wonder(point, replaced, run) if point else None
 
-
-def new_question(
-    earlier: Sequence[Question],
-    patent: Side,
-    level: Any,
-    text: str,
-    term: str | None = None,
-    element: str | None = None,
-) -> Question:
-    return Question(
-        id=f"q{len(earlier) + 1}",
-        patent=patent,
-        level=level,
-        text=text,
-        term=term,
-        element=element,
-        refines=None,
-        queries=[],
-        shown=True,
-        answer=None,
-        basis=None,
-        citations=[],
-        dropped=False,
-    )
-
-
-def read_questions(reply: str) -> list[str]:
-    """The questions in a reply, without numbering or emphasis. Each has at most 400 characters."""
-    return list(dict.fromkeys(squeeze(found) for found in _QUESTION.findall(_LABEL.sub("", reply.replace("*", "")))))
-
-
-def _aimed(state: State, run: RunContext) -> list[Question]:
-    aim, term = run.next_term(state)
-    earlier = state["questions"]
-    level = "deep" if any(question["element"] == aim.element for question in earlier) else "surface"
-    text = _write("ask", {"element": aim.text, "term": term, "level": level}, term, level, earlier, run)
     if text is None:
-        run.warn("The questioner's reply held no new question, so a plain one stands in.")
-        text = f"What does {term} mean?"
-    return [new_question(earlier, aim.side, level, text, term if overlap(term, text) == 1 else None, aim.element)]
+        changed = [Question(**{**replaced, "refines": replaced["id"]})] if replaced else []  # it is not tried again
+        return Update(questions=changed, steps=[move["action"]], reports=tell(state, run, "No new question came of it."))
+    asked = about(point, text, state, run)
+    changed = [asked]
+    if replaced:
+        asked["refines"] = replaced["id"]
+        changed.insert(0, {**replaced, "dropped": True})
+    run.emit(Asked(question=asked))
+    return Update(questions=changed, steps=[move["action"]], reports=tell(state, run, f"Noted as {asked['id']}: {text}"))
 
 
-def _refined(old: Question, earlier: Sequence[Question], run: RunContext) -> list[Question]:
-    level = "deep" if old["level"] == "surface" else "surface"
-    values = {"patent": run.texts[old["patent"]], "question": old["text"], "level": level}
-    if not (text := _write("refine", values, old["term"], level, earlier, run)):
-        return []
-    return [{**new_question(earlier, old["patent"], level, text, old["term"], old["element"]), "refines": old["id"]}]
+def about(point: Point | None, text: str, state: State, run: RunContext) -> Question:
+    """A new question. Its term is the phrase that it quotes, or else the one of the point's that it names."""
+    if point is None:
+        side = max(SIDES, key=lambda side: overlap(text, run.texts[side]))
+        return new_question(state["questions"], side, "surface", text)
+    named = [*_QUOTED.findall(text), *(phrase for phrase in _phrases(point) if overlap(phrase, text) == 1)]
+    term = next(iter(named), None)
+    side: Side = "b" if term and term in point["b_words"] and term not in point["a_words"] else "a"
+    element = point["a_element"] if side == "a" else point["b_element"]
+    asked = new_question(state["questions"], side, "surface", text)
+    return {**asked, "term": term, "element": element, "point": point["id"]}
 
 
-def _write(
-    prompt: str, values: dict[str, Any], term: str | None, level: str, earlier: Sequence[Question], run: RunContext
-) -> str | None:
-    """One question, or None if it only repeats an earlier one."""
-    opening = '"What "' if level == "surface" else '("How " | "Why ")'
-    verb = _PLURAL if term and re.search(r"[^siu]s$", term) else _SINGULAR
-    subject = json.dumps(term) if term else "[a-zA-Z]+"
-    grammar = f"""root ::= {opening} {verb} {subject} (" " [a-zA-Z0-9 ,'-]{{1,90}})? "?\""""
-    (reply,) = run.ask(
-        "questioner", prompt, [run.sampled(prompt, values, 48, grammar=grammar)], [f"q{len(earlier) + 1}"]
+def recall(state: State, run: RunContext) -> Update:
+    waiting = open_questions(state)
+    asked = waiting[-1] if waiting and not waiting[-1]["queries"] else None
+    found = recollect(asked, run) if asked else None
+    if not (asked and found):
+        return Update()
+    answer = found["answer"]
+    papers = answer["papers"] if answer else []
+    listed = [Listed(id=paper["id"], title=paper["title"], url=paper["url"]) for paper in papers]
+    run.emit(Recalled(question=asked["id"], origin=found["run"], query=found["query"], papers=listed))
+    if answer is None:
+        query = found["query"] or ""
+        news = Report(text=f"An earlier run found passages on this by searching for “{query}”.", is_reply=False)
+        return Update(questions=[{**asked, "remembered_query": query}], reports=[news])
+
+    passages: list[Passage] = [
+        {**passage, "id": f"p{number}", "question": asked["id"]}
+        for number, passage in enumerate(answer["passages"], len(state["passages"]) + 1)
+    ]
+    for passage in passages:
+        run.emit(Assessed(passage=passage, chooser="memory"))
+    return Update(
+        passages=passages,
+        papers={paper["id"]: paper for paper in papers} | state["papers"],
+        steps=["recall"],
+        reports=[Report(text=f"An earlier run relied on these:\n{list_passages(passages)}", is_reply=False)],
     )
-    known = [set(keywords(question["text"])) for question in earlier]
-    return next((text for text in read_questions(reply.text) if set(keywords(text)) not in known), None)
 
 
-def _six_each(earlier: Sequence[Question], run: RunContext) -> list[Question]:
-    """A patent's questions are one batch that depends on that patent alone, so every arm and pair shares them."""
-    added: list[Question] = []
-    for side in SIDES:
-        levels = ("surface", "deep")
-        requests = [
-            run.sampled("questions", {"patent": run.texts[side], "level": v}, 110, grammar=_THREE) for v in levels
-        ]
-        replies = run.ask("questioner", "questions", requests, [side] * 2)
-        surface, deep = (
-            [(v, text) for text in read_questions(r.text)[:3]] for v, r in zip(levels, replies, strict=True)
-        )
-        ordered = {
-            "surface-first": surface + deep,
-            "deep-first": deep + surface,
-            "alternating": [item for item in chain(*zip_longest(surface, deep)) if item],
-        }[run.settings.question_order]
-        if len(ordered) < run.settings.k:
-            run.warn(f"The model wrote {len(ordered)} distinct questions on patent {side.upper()}, fewer than k.")
-        for rank, (level, text) in enumerate(ordered):
-            added.append({**new_question([*earlier, *added], side, level, text), "shown": rank < run.settings.k})
-    return added
+def _to_replace(state: State) -> Question | None:
+    move = state["move"]
+    if move["action"] != "refine":
+        return None
+    return find(state["questions"], str(move["call"]["arguments"]["replaces"])) if move["call"] else question_at_hand(state)
+
+
+def _phrases(point: Point) -> list[str]:
+    every = [point["term"] or "", *(words_of(point, side) for side in SIDES)]
+    return list(dict.fromkeys(shorten(squeeze(phrase).replace('"', ""), _TERM_WORDS) for phrase in every if phrase))
+
+
+def _wonder(point: Point, replaced: Question | None, run: RunContext) -> str | None:
+    """The model picks the phrase to ask about. A refinement cannot pick the one that was tried."""
+    phrases = sorted(phrase for phrase in _phrases(point) if not replaced or phrase != replaced["term"])
+    if not phrases:
+        return None
+    sides = sorted(shorten(words_of(point, side), _TERM_WORDS) for side in SIDES)
+    choices = " | ".join(json.dumps(phrase, ensure_ascii=False) for phrase in phrases)
+    messages = run.models.prompts.render("wonder", one=sides[0], other=sides[1])
+    request = Request(messages, 40, grammar=f'root ::= "What does \\"" ({choices}) "\\" mean?"')
+    text = squeeze(run.models.ask_one("questioner", "question", request, point["id"]).text)
+    is_new = text.endswith("?") and not (replaced and text == replaced["text"])
+    return text if is_new else None

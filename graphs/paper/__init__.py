@@ -1,1 +1,1 @@
-"""The paper's arms."""
+"""The paper's method (arXiv:2505.12452), as fixed scripts over the agent's tools."""

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ...tools.text import QUOTE_WORDS, keywords, overlap, sentences, shorten, squeeze
+from ...tools.models.base import Reply
+from ...tools.text import QUOTE_WORDS, keywords, overlap, sentence_spans, sentences, shorten, squeeze
 from ..schema.records import Citation, Passage
 
 _MARKER = re.compile(r"\s?\[(\d{1,4}(?:\s?[,;]\s?\d{1,4}){0,9})\]")
@@ -35,13 +36,17 @@ def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tupl
     marked = [passages[n - 1] for n in numbers if 1 <= n <= len(passages)]
     cited = [passage for passage in marked if len(set(keywords(text)) & set(keywords(passage["text"]))) >= 2]
     invented += len(numbers) - len(cited)
-    if (
-        passages
-        and not cited
-        and overlap(text, (best := max(passages, key=lambda p: overlap(text, p["text"])))["text"]) >= 0.5
-    ):
-        cited = [best]
+    if passages and not cited:
+        nearest = max(passages, key=lambda passage: overlap(text, passage["text"]))
+        if overlap(text, nearest["text"]) >= 0.5:
+            cited = [nearest]
     return text, [cite(passage, question, text) for passage in cited], invented
+
+
+def whole_sentences(reply: Reply) -> str:
+    """Without the last sentence, if it was cut off."""
+    spans = sentence_spans(reply.text)
+    return reply.text[: spans[-2][1]] if reply.cut_off and len(spans) > 1 else reply.text
 
 
 def cite(passage: Passage, question: str, answer: str = "") -> Citation:

@@ -1,18 +1,15 @@
 """What a run leaves for later ones: queries that led to accepted passages, and answers whose citations held."""
 
 import re
-from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
 from ...tools.literature.base import Paper
 from ...tools.text import digest, stem, words
+from ..context.run import RunContext
 from ..schema.records import Citation, Passage, Question
 from ...tools.literature.catalogue import Found
 from ..schema.state import State, accepted, shown_questions
-
-if TYPE_CHECKING:
-    from ..context.run import RunContext
 
 _MEANS = re.compile(r"\Awhat (?:does|do) (.+) mean\Z")
 _FILLERS = frozenset({"a", "an", "the", "is", "are", "do", "does"})
@@ -45,20 +42,21 @@ class Recollection(TypedDict):
     answer: Answer | None
 
 
-def remember(state: State, run: "RunContext") -> None:
+def remember(state: State, run: RunContext) -> None:
     """A user who rejects a passage or corrects an answer, even in a replay, takes back what was known of its topic."""
     doubted = {steer["target"] for steer in run.started.steers if steer["kind"] in ("reject", "correct")}
     doubted |= {passage["question"] for passage in state["passages"] if passage["id"] in doubted}
+    doubted |= {question["id"] for question in state["questions"] if question.get("point") in doubted}
     for question in state["questions"]:
-        if question["id"] in doubted and run.store:  # `influence` has no store: it only supposes
+        if question["id"] in doubted and run.recorder.store:  # `influence` has no store: it only supposes
             run.resources.memory.retract(_topic(question))
     notes = {_topic(question): note for question in shown_questions(state) if (note := _note(question, state, run))}
     if notes and run.started.parent is None:
         run.resources.memory.put(run.id, notes)
 
 
-def recollect(question: Question, run: "RunContext") -> Recollection | None:
-    """An answer to the same question from the same model, else a query on the same term. A replay gets what it got."""
+def recollect(question: Question, run: RunContext) -> Recollection | None:
+    """The passages that the same model cited for the same question, else a query on the same term. A replay gets what it got."""
 
     def look_up() -> Recollection | None:
         notes = [note for note in run.resources.memory.on(_topic(question)) if _applies(note, run)]
@@ -72,17 +70,17 @@ def recollect(question: Question, run: "RunContext") -> Recollection | None:
 
     asked = question["text"]
     key = [_pair(run), asked, _answerer(run), _sources(run), run.settings.before]
-    return run.memo.get("recall", key, look_up, ok=lambda _: False)
+    return run.cache.get("recall", key, look_up, ok=lambda _: False)
 
 
-def _note(question: Question, state: State, run: "RunContext") -> Note | None:
+def _note(question: Question, state: State, run: RunContext) -> Note | None:
     passages = accepted(state, question)
-    if not passages or any("query" not in passage for passage in passages):  # a recalled passage has none
+    if not passages or any("query" not in passage for passage in passages):  # it was recalled, or a patent's own
         return None
     papers = list({passage["paper"]: state["papers"][passage["paper"]] for passage in passages}.values())
     answer = None
     if question["answer"] and question["basis"] == "literature" and question["citations"]:
-        bare: list = [{name: value for name, value in passage.items() if name != "query"} for passage in passages]
+        bare = [_without_query(passage) for passage in passages]
         answer = Answer(text=question["answer"], citations=question["citations"], passages=bare, papers=papers)
     return Note(
         run=run.id,
@@ -90,14 +88,20 @@ def _note(question: Question, state: State, run: "RunContext") -> Note | None:
         question=question["text"],
         query=passages[0].get("query", ""),
         borrowed=sorted(set(words(passages[0].get("query", ""))) & _own_words(question, run)),
-        sources=sorted({run.library.identity(paper["source"]) for paper in papers}),
+        sources=sorted({run.tools.fingerprints.of(paper["source"]) for paper in papers}),
         dates=[paper["date"] for paper in papers],
         answerer=_answerer(run),
         answer=answer,
     )
 
 
-def _applies(note: Note, run: "RunContext") -> bool:
+def _without_query(passage: Passage) -> Passage:
+    bare = passage.copy()
+    bare.pop("query", None)
+    return bare
+
+
+def _applies(note: Note, run: RunContext) -> bool:
     """Its papers must be ones that this run could find. A pair's own notes are left out, so that a rerun repeats."""
     before = run.settings.before
     in_time = not before or all(Paper("", "", date=date).published_before(before) for date in note["dates"])
@@ -113,17 +117,17 @@ def _gist(question: str) -> list[str]:
     return [stem(word) for word in _MEANS.sub(r"what \1", " ".join(words(question))).split() if word not in _FILLERS]
 
 
-def _own_words(question: Question, run: "RunContext") -> set[str]:
+def _own_words(question: Question, run: RunContext) -> set[str]:
     return set(words(" ".join([question["text"], *run.texts.values()])))
 
 
-def _pair(run: "RunContext") -> str:
+def _pair(run: RunContext) -> str:
     return digest(sorted(run.texts.values()))
 
 
-def _sources(run: "RunContext") -> list[str]:
-    return [run.library.identity(source) for source in (*run.library.local, *run.settings.source)]
+def _sources(run: RunContext) -> list[str]:
+    return [run.tools.fingerprints.of(source) for source in (*run.tools.corpora, *run.settings.source)]
 
 
-def _answerer(run: "RunContext") -> str:
+def _answerer(run: RunContext) -> str:
     return run.started.pins.get(run.settings.model_for("answerer"), "")

@@ -14,7 +14,7 @@ from ...tools.formats.files import check_readable, replacing
 from ...tools.storage.runs import RunStore
 from ..schema.events import Started, of_kind, parse_event, record
 
-FORMAT = 1
+FORMAT = 2  # it differs from 1 only in the events that it may hold
 MAX_LINE = 64 * 2**20  # one run
 
 
@@ -29,10 +29,8 @@ def export_bundle(path: Path, runs: Iterable[str], store: RunStore, cache: Cache
     with replacing(path) as partial, gzip.open(partial, "wt", encoding="utf-8") as file:
         print(json.dumps({"tellapart_bundle": FORMAT, "full_text": full_text}), file=file)
         for run in runs:
-            print(
-                json.dumps({"events": store.events(run), "cache": entries_for(cache, run, full_text=full_text)}),
-                file=file,
-            )
+            line = {"events": store.events(run), "cache": entries_for(cache, run, full_text=full_text)}
+            print(json.dumps(line), file=file)
             count += 1
     return count
 
@@ -43,8 +41,9 @@ def import_bundle(path: Path, store: RunStore, cache: Cache) -> list[str]:
     runs = []
     try:
         lines = _lines(path)
-        if (found := next(lines)["tellapart_bundle"]) != FORMAT:
-            raise InputError(f"{path} has bundle format {found}, and this tellapart reads {FORMAT}. Upgrade tellapart.")
+        found = next(lines)["tellapart_bundle"]
+        if found not in range(1, FORMAT + 1):
+            raise InputError(f"{path} has bundle format {found}, and this reads up to {FORMAT}. Upgrade tellapart.")
         for line in lines:
             events = [parse_event(data) for data in line["events"]]
             (started,) = of_kind(events, Started)

@@ -1,78 +1,100 @@
 """Checking the input and pinning all that a run depends on, before any work is done."""
 
 import secrets
+from collections.abc import Mapping
 from importlib.metadata import version
 
-from ...tools.errors import InputError, ModelUnavailable
-from ...tools.literature.corpus import corpus_files
-from ...tools.models.names import server_name
-from ...tools.text import clean, words
 from ...tools.checker.calibration import load_calibration
-from ..schema.events import Started
-from ..schema.lessons import load_experience
-from ..context.prompts import Prompts, read_overrides
-from ..schema.settings import MACHINE_SETTINGS, Settings
-from ..strategies import strategy_for
+from ...tools.checker.limits import refusal
+from ...tools.checker.types import Side
+from ...tools.errors import InputError
+from ...tools.literature.corpus import corpus_files
+from ...tools.models.base import Request
+from ...tools.models.names import server_name
+from ...tools.models.weights import stand_in
+from ...tools.text import clean, words
+from ..context.prompts import RETIRED, Prompts, read_overrides
 from ..context.resources import BUILT_IN_SOURCES, Resources
-from ..schema.records import ROLES
-from ...tools.literature.catalogue import CORPUS
+from ..context.run import RunContext
+from ..context.toolbox import corpus_pins
+from ..schema.events import FORMAT, RunSpec, Started
+from ..schema.lessons import load_experience
+from ..schema.records import ROLES, Document
+from ..schema.settings import MACHINE_SETTINGS
+from ..schema.skill import known_skill
+from ..strategies import strategy_for
 
 MAX_CHARACTERS = 200_000
 _RESERVE = 700  # tokens for the instructions and the reply
-FALLBACK = (
-    "The default model (Qwen3-4B) cannot be had, so `starter` stands in. That small model has no skill as a judge: "
-    "the verdict rests on the checker, and questions and answers will be rough. "
-    "Run `tellapart models pull` when online."
-)
 
 
-def prepare(settings: Settings, resources: Resources, *, may_substitute: bool = True) -> Started:
-    """A start event with no texts yet. Raises at once for an unknown name, a missing model or a missing corpus."""
-    strategy, notes = strategy_for(settings), []
-    with resources.guard(settings):
-        check_names(settings, resources)
-        pins = {name: resources.identity(settings, name) for name in (f"{CORPUS}{path}" for path in settings.corpus)}
-        prompts = read_overrides(settings.prompts)
-        if settings.model is None and may_substitute and "default" in map(settings.model_for, strategy.roles):
-            try:
-                resources.identity(settings, "default")
-            except ModelUnavailable:
-                settings = settings.replace(model="starter")
-                notes.append(FALLBACK)
-        pins |= {name: resources.identity(settings, name) for name in map(settings.model_for, strategy.roles)}
-    planner = pins.get(settings.model_for("planner")) if settings.experience and "planner" in strategy.roles else None
+def prepare(resources: Resources, *, may_substitute: bool = True) -> RunSpec:
+    """Raises at once for an unknown name, a missing model or a missing corpus."""
+    roles = strategy_for(resources).roles
+    check_names(resources)
+    corpora = corpus_pins(resources)
+    prompts = read_overrides(resources.settings.prompts)
+    notes = [f"The prompt {name}.txt is no longer used, so yours has no effect." for name in prompts if name in RETIRED]
+    if may_substitute and resources.settings.model is None and "default" in map(resources.settings.model_for, roles):
+        name, warning = stand_in(offline=resources.settings.offline)
+        if warning:
+            resources = resources.with_settings(resources.settings.replace(model=name))
+            notes.append(warning)
+
+    settings = resources.settings
+    pins = {name: resources.fingerprint(name) for name in map(settings.model_for, roles)}
+    planning = {name: resources.planning(name) for name in pins}
+    skills = {name: known_skill(settings.home, name, pins[name], planning[name]) for name in pins}
+    planner = pins[settings.model_for("planner")] if settings.experience and "planner" in roles else ""
     recorded = settings.model_dump(mode="json", exclude=set(MACHINE_SETTINGS))
-    return Started(
-        run="",
-        a="",
-        b="",
-        settings=recorded | {"model": (settings.model or "default") if strategy.roles else None},
-        pins=pins,
+    return RunSpec(
+        format=FORMAT,
+        settings=recorded | {"model": (settings.model or "default") if roles else None},
+        pins=corpora | pins,
         prompts=prompts,
         prompts_digest=Prompts(prompts).digest,
         calibration=load_calibration(settings.home, settings.embedder, settings.checker).model_dump(mode="json"),
         version=version("tellapart"),
         notes=notes,
         lessons=load_experience(settings.home).planners.get(planner, []) if planner else [],
+        planning=planning,
+        skills={name: skill for name, skill in skills.items() if skill},
     )
 
 
-def check_names(settings: Settings, resources: Resources) -> None:
+def check_names(resources: Resources) -> None:
+    settings = resources.settings
     for role in ROLES:
         server_name(settings.model_for(role))
-    for name in (name for name in settings.source if name not in BUILT_IN_SOURCES):
-        resources.source(settings, name)
+    for name in settings.source:
+        if name not in BUILT_IN_SOURCES:
+            resources.plugin_source(name)
     for path in settings.corpus:
         corpus_files(path)
 
 
-def with_texts(template: Started, a: str, b: str, run: str | None = None) -> Started:
-    texts = {"a": checked_text(a, "Text A"), "b": checked_text(b, "Text B")}
-    return Started(**{**template.model_dump(exclude={"at"}), **texts, "run": run or new_run_id()})
+def start_event(
+    spec: RunSpec, a: object, b: object, run: str | None = None, documents: Mapping[Side, Document] | None = None
+) -> Started:
+    return Started(
+        **dict(spec),
+        run=run or new_run_id(),
+        a=checked_patent(a, "Text A"),
+        b=checked_patent(b, "Text B"),
+        documents=dict(documents or {}),
+    )
 
 
-def checked_text(text: str, name: str) -> str:
-    if not isinstance(text, str) or not words(text := clean(text).strip()):
+def checked_patent(text: object, name: str) -> str:
+    text = checked_text(text, name)
+    if reason := refusal(text):
+        raise InputError(f"{name} cannot be judged: {reason}")
+    return text
+
+
+def checked_text(text: object, name: str) -> str:
+    text = clean(text).strip() if isinstance(text, str) else ""
+    if not words(text):
         raise InputError(f"{name} is empty. Give a patent's abstract or a claim.")
     if len(text) > MAX_CHARACTERS:
         raise InputError(
@@ -81,13 +103,14 @@ def checked_text(text: str, name: str) -> str:
     return text
 
 
-def check_fit(started: Started, settings: Settings, resources: Resources) -> None:
+def check_fit(run: RunContext) -> None:
     """Refuse texts that the judge cannot read whole. A token is at least a byte, so short ones need no model."""
-    both = f"{started.a} {started.b}"
-    if "judge" not in strategy_for(settings).roles or len(both.encode()) + _RESERVE <= settings.context:
+    both = " ".join(run.texts.values())
+    if "judge" not in run.strategy.roles or len(both.encode()) + _RESERVE <= run.settings.context:
         return
-    model = resources.model(settings, settings.model_for("judge"))
-    if (needed := model.count_tokens([("user", both)]) + _RESERVE) > model.context:
+    model = run.resources.model(run.models.name("judge"))
+    needed = model.count_tokens(Request((("user", both),))) + _RESERVE
+    if needed > model.context:
         raise InputError(
             f"The two texts need {needed:,} tokens with their instructions, and the context holds {model.context:,}. "
             "Give abstracts or claims, raise --context if the model allows it, or use --strategy checker."

@@ -2,14 +2,45 @@
 
 import time
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, NotRequired, TypeVar
 
 from pydantic import BaseModel, Field, TypeAdapter
+from typing_extensions import TypedDict
 
+from ...tools.checker.types import Difference, Side
+from ...tools.errors import InputError
+from ...tools.literature.catalogue import Outcome
+from ...tools.models.base import Call, Json
+from ...tools.retrieval.shelf import IndexEntry
 from ...tools.storage.runs import Envelope, RunStore
 from .lessons import Lesson
-from .records import Action, Chooser, Comparison, Difference, Judgment, Passage, Question, Role, Steer
+from .records import (
+    Action,
+    Chooser,
+    Citation,
+    Comparison,
+    Document,
+    Judgment,
+    Opinion,
+    Passage,
+    Question,
+    Role,
+    Settlement,
+    Steer,
+)
 from .result import Result
+from .skill import Planning, Skill
+
+FORMAT = 2
+
+
+class Listed(TypedDict):
+    """A paper, as a list shows it."""
+
+    id: str
+    title: str
+    url: str | None
+    date: NotRequired[str | None]
 
 
 class _Event(BaseModel):
@@ -18,25 +49,42 @@ class _Event(BaseModel):
     at: float = Field(default_factory=time.time)
 
 
-class Started(_Event):
-    """Everything that a run depends on, so that this event alone can repeat it."""
+class RunSpec(BaseModel):
+    """All that a run depends on besides its texts, pinned before it begins."""
+
+    format: int = 1  # of the run's events
+    settings: Json
+    pins: dict[str, str]  # the fingerprint of each model and corpus
+    prompts: dict[str, str]  # those that the user replaced
+    prompts_digest: str
+    calibration: Json | None
+    version: str
+    notes: list[str] = []
+    lessons: list[Lesson] = []  # the planner's experience
+    planning: dict[str, Planning] = {}  # how each model works, by name
+    skills: dict[str, Skill] = {}  # of the models that were measured before, by name
+
+    @property
+    def strategy(self) -> str:
+        return str(self.settings["strategy"])
+
+    @property
+    def model(self) -> str | None:
+        return str(self.settings["model"]) if self.settings["model"] else None
+
+
+class Started(RunSpec, _Event):
+    """This event alone can repeat the run."""
 
     kind: Literal["started"] = "started"
     run: str
     a: str
     b: str
-    settings: dict[str, Any]
-    pins: dict[str, str]  # the identity of each model and corpus
-    prompts: dict[str, str]  # those that the user replaced
-    prompts_digest: str
-    calibration: dict[str, Any] | None
-    version: str
+    documents: dict[Side, Document] = {}
     parent: str | None = None
     imported: bool = False
     timed: bool = True  # whether the budget of seconds applies
     steers: list[Steer] = []
-    notes: list[str] = []
-    lessons: list[Lesson] = []  # the planner's experience
 
 
 class Decided(_Event):
@@ -47,10 +95,26 @@ class Decided(_Event):
     probabilities: dict[str, float] | None = None
     reason: str = ""
     situation: str | None = None
+    point: str | None = None
+    call: Call | None = None
+
+
+class Replied(_Event):
+    """What went back to the model for its call."""
+
+    kind: Literal["replied"] = "replied"
+    text: str
+
+
+class Measured(_Event):
+    """A model that had not been measured took the short test."""
+
+    kind: Literal["measured"] = "measured"
+    skill: Skill
 
 
 class Called(_Event):
-    """One model call. `seconds` is its share of its batch."""
+    """One model call. `seconds` is its share of its batch. In a conversation, `messages` holds only what is new."""
 
     kind: Literal["called"] = "called"
     role: Role
@@ -64,6 +128,8 @@ class Called(_Event):
     output_tokens: int
     cached: bool
     seconds: float
+    calls: list[Call] = []
+    thinking: str = ""
 
 
 class Compared(_Event):
@@ -77,17 +143,17 @@ class Asked(_Event):
 
 
 class Recalled(_Event):
-    """From the run `origin`: a query, or else an answer with its passages, which come from `papers`."""
+    """From the run `origin`: a query, or else passages, which come from `papers`."""
 
     kind: Literal["recalled"] = "recalled"
     question: str
     origin: str
     query: str | None
-    papers: list[dict[str, Any]]
+    papers: list[Listed]
 
 
 class Queried(_Event):
-    """A query, before anything is sent. `source` is the outside source chosen; local ones are always searched."""
+    """A query, before anything is sent. `source` is the outside source chosen."""
 
     kind: Literal["queried"] = "queried"
     questions: list[str]
@@ -101,15 +167,15 @@ class Searched(_Event):
 
     kind: Literal["searched"] = "searched"
     source: str
-    outcome: Literal["found", "nothing", "failed", "skipped"]
+    outcome: Outcome
     sent: list[str]
     cached: bool
-    papers: list[dict[str, Any]]
+    papers: list[Listed]
 
 
 class Indexed(_Event):
     kind: Literal["indexed"] = "indexed"
-    papers: list[dict[str, Any]]
+    papers: list[IndexEntry]
 
 
 class Assessed(_Event):
@@ -120,9 +186,12 @@ class Assessed(_Event):
 
 
 class Retrieved(_Event):
+    """`offered` holds the passages themselves where they go to the model, which may never assess them."""
+
     kind: Literal["retrieved"] = "retrieved"
     question: str
     passages: list[str]
+    offered: list[Passage] = []
 
 
 class Answered(_Event):
@@ -133,9 +202,31 @@ class Answered(_Event):
     invented: int = 0
 
 
+class Settled(_Event):
+    kind: Literal["settled"] = "settled"
+    settlement: Settlement
+
+
+class Disagreed(_Event):
+    """The model's first verdict, which the checker's contradicts. The model is asked to look again."""
+
+    kind: Literal["disagreed"] = "disagreed"
+    opinion: Opinion
+    checker_p_same: float
+
+
 class Judged(_Event):
     kind: Literal["judged"] = "judged"
     judgment: Judgment
+    opinion: Opinion | None = None
+
+
+class Said(_Event):
+    """A reply to the user. With no `citations`, no passage backs it."""
+
+    kind: Literal["said"] = "said"
+    text: str
+    citations: list[Citation]
 
 
 class Explained(_Event):
@@ -161,8 +252,8 @@ class Finished(_Event):
 
 
 Event = (
-    Started | Decided | Called | Compared | Asked | Recalled | Queried | Searched | Indexed | Retrieved | Assessed
-    | Answered | Judged | Explained | Steered | Warned | Finished
+    Started | Measured | Decided | Called | Replied | Compared | Asked | Recalled | Queried | Searched | Indexed
+    | Retrieved | Assessed | Answered | Settled | Disagreed | Judged | Explained | Said | Steered | Warned | Finished
 )  # fmt: skip
 E = TypeVar("E", bound=_Event)
 _ADAPTER: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
@@ -173,7 +264,10 @@ def envelope(event: Event) -> Envelope:
 
 
 def parse_event(data: str) -> Event:
-    return _ADAPTER.validate_json(data)
+    event = _ADAPTER.validate_json(data)
+    if isinstance(event, Started) and event.format > FORMAT:
+        raise InputError(f"Run {event.run} has format {event.format}, and this reads up to {FORMAT}. Upgrade tellapart.")
+    return event
 
 
 def load_events(store: RunStore, run: str) -> list[Event]:
@@ -188,26 +282,38 @@ def result_of(events: Iterable[Event]) -> Result | None:
     return next((event.result for event in of_kind(events, Finished)), None)
 
 
+def start_of(events: Iterable[Event]) -> Started:
+    return of_kind(events, Started)[0]
+
+
 def record(store: RunStore, events: list[Event]) -> None:
     """Store a whole run that was made elsewhere."""
-    (started,) = of_kind(events, Started)
+    started = start_of(events)
     store.rewind(started.run, -1)
     store.put(started.run, [envelope(event) for event in events])
-    describe(store, started, result_of(events))
+    update_listing(store, started, result_of(events))
 
 
-def describe(store: RunStore, started: Started, result: Result | None, status: str = "running") -> None:
+def update_listing(store: RunStore, started: Started, result: Result | None, status: str = "running") -> None:
     """Write a run's line in the list of runs."""
+    verdict = result.verdict if result else None
     summary = {
-        "strategy": started.settings["strategy"],
-        "model": started.settings["model"],
-        "verdict": result and result.verdict,
-        "p_same": result and result.p_same,
-        "a": " ".join(started.a[:100].split()),
-        "b": " ".join(started.b[:100].split()),
+        "strategy": started.strategy,
+        "model": started.model,
+        "verdict": verdict,
+        "p_same": result.p_same if result else None,
+        "a": caption(started, "a"),
+        "b": caption(started, "b"),
     }
     asked = [question["text"] for question in result.questions] if result else []
-    text = " ".join(
-        [*(str(summary[name] or "") for name in ("strategy", "model", "verdict")), started.a, started.b, *asked]
-    )
+    searchable = [started.strategy, started.model, verdict, summary["a"], summary["b"], started.a, started.b, *asked]
+    text = " ".join(filter(None, searchable))
     store.describe(started.run, result.status if result else status, summary, text, started.parent)
+
+
+def caption(started: Started, side: Side) -> str:
+    """A text's number and title where they are known, or else its first words."""
+    document = started.documents.get(side, {})
+    named = f"{document.get('number', '')} {document.get('title', '')}".strip()
+    text = started.a if side == "a" else started.b
+    return " ".join((named or text)[:100].split())

@@ -1,6 +1,5 @@
 """What each action was worth in each situation, as learned from sweeps. The planner is shown it, and still chooses."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -35,11 +34,5 @@ def experience_path(home: Path) -> Path:
 
 
 def load_experience(home: Path) -> Experience:
-    return read_record(path, Experience) if (path := experience_path(home)).exists() else Experience()
-
-
-def best_action(lessons: Sequence[Lesson]) -> Action | None:
-    """The action that paid best; or to judge, where something was tried often enough and nothing paid."""
-    if paying := [lesson for lesson in lessons if lesson.paid]:
-        return max(paying, key=lambda lesson: lesson.net).action
-    return "judge" if {lesson.paid for lesson in lessons} == {False} else None
+    path = experience_path(home)
+    return read_record(path, Experience) if path.exists() else Experience()

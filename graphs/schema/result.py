@@ -2,9 +2,8 @@
 
 from pydantic import BaseModel
 
-from .records import Cost, Difference, Judgment, Question, Status
-from ...tools.checker.types import Coverage, Verdict
-from .state import initial_state
+from ...tools.checker.types import Coverage, Difference, Point, Relation, Verdict
+from .records import Cost, Judgment, Question, Status, no_cost
 
 
 class Result(BaseModel):
@@ -15,10 +14,13 @@ class Result(BaseModel):
     verdict: Verdict | None
     p_same: float | None
     calibrated: bool
+    relation: Relation | None = None
+    rationale: str = ""
     coverage: Coverage | None
     strategy: str
     model: str | None
     steps: list[str]
+    points: list[Point] = []
     differences: list[Difference]
     questions: list[Question]
     warnings: list[str]
@@ -43,6 +45,6 @@ def failure(strategy: str, model: str | None, error: str, run: str = "") -> Resu
         differences=[],
         questions=[],
         warnings=[],
-        cost=initial_state("", "")["cost"],
+        cost=no_cost(),
         error=error,
     )

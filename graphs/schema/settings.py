@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,26 +11,28 @@ from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from ...tools.errors import InputError
 from ...tools.formats.files import read_text
 from .records import Role
+from .skill import Planning
 
 CONFIG_FILE = Path("tellapart.toml")
 
 
-def _names(value: Any) -> Any:
+def _names(value: str | Iterable[str]) -> list[str]:
     names = [name.strip() for name in value.split(",")] if isinstance(value, str) else value
     return [name for name in dict.fromkeys(names) if name not in ("", "none")]
 
 
-def _paths(value: Any) -> Any:
+def _paths(value: object) -> object:
     if isinstance(value, str):
         return list(filter(None, value.split(os.pathsep)))
     return [value] if isinstance(value, Path) else value
 
 
-def _day(value: Any) -> Any:
+def _day(value: object) -> object:
     """2019 and 2019-06 mean their first day."""
     text = str(value).strip().replace("/", "-")
     if len(text) == 8 and text.isdigit():
@@ -52,11 +54,11 @@ Address = Annotated[str, AfterValidator(_address)]
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    model: str | None = Field(None, description="The language model. Unset: the default, else `starter`")
+    model: str | None = Field(None, description="The language model. Unset: the default, else `small`")
     planner: str | None = Field(None, description="The model that decides what to do next")
     questioner: str | None = Field(None, description="The model that writes questions and queries")
     answerer: str | None = Field(None, description="The model that assesses passages and answers")
-    judge_model: str | None = Field(None, description="The model that judges and names axes")
+    judge_model: str | None = Field(None, description="The model that judges")
     context: int = Field(8192, ge=512, description="The context window, in tokens")
     temperature: float = Field(0.7, ge=0, le=2, description="For sampled text")
     seed: int = Field(0, description="Seeds all sampling")
@@ -64,7 +66,8 @@ class Settings(BaseModel):
     strategy: str = Field("agent", description="A built-in strategy, a plug-in, or module:attribute")
     retrieval: Literal["hybrid", "cosine"] | None = Field(None, description="Replaces the strategy's way to retrieve")
     judging: Literal["logodds", "vote"] | None = Field(None, description="Replaces the strategy's way to judge")
-    rule: bool = Field(True, description="Clear pairs go straight to the judge; unclear ones get a question")
+    planning: Planning | None = Field(None, description="tools, or points for a small model. Unset: by its size")
+    rule: bool = Field(True, description="Skip the model where no knowledge could change the verdict")
     memory: bool = Field(True, description="Remember and reuse good queries and verified answers. Off in sweeps")
     experience: bool = Field(True, description="Show the planner what `learn actions` found. Off in sweeps")
     prompts: Place | None = Field(None, description="A folder of prompts that replace ours by name")
@@ -104,14 +107,14 @@ class Settings(BaseModel):
     langsmith: bool = Field(False, description="Send traces to LangSmith")
 
     @classmethod
-    def load(cls, **given: Any) -> Self:
+    def load(cls, **given: object) -> Self:
         """What is given comes first, then TELLAPART_* variables, then ./tellapart.toml. None means not given."""
-        variables = {name: os.environ.get(f"TELLAPART_{name.upper()}") or None for name in cls.model_fields}
-        layers = (read_toml(CONFIG_FILE) if CONFIG_FILE.is_file() else {}, variables, given)
-        return cls.of({name: value for layer in layers for name, value in layer.items() if value is not None})
+        from_file = read_toml(CONFIG_FILE) if CONFIG_FILE.is_file() else {}
+        from_variables = EnvSettingsSource(_Variables)()
+        return cls.of(from_file | from_variables | {name: value for name, value in given.items() if value is not None})
 
     @classmethod
-    def of(cls, values: Mapping[str, Any]) -> Self:
+    def of(cls, values: Mapping[str, object]) -> Self:
         try:
             settings = cls.model_validate({name.replace("-", "_"): value for name, value in values.items()})
         except ValidationError as error:
@@ -130,11 +133,20 @@ class Settings(BaseModel):
                 raise InputError(f"--offline forbids {name}, which sends data to a server. Drop one of the two.")
         return settings
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, **changes: object) -> Self:
         return self.of({**self.model_dump(), **changes})
 
     def model_for(self, role: Role) -> str:
         return getattr(self, "judge_model" if role == "judge" else role) or self.model or "default"
+
+    def of_this_machine(self) -> dict[str, object]:
+        return self.model_dump(include=set(MACHINE_SETTINGS))
+
+
+class _Variables(BaseSettings, Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
+    """Names the variables for pydantic-settings. Lists are split by our own validators."""
+
+    model_config = SettingsConfigDict(env_prefix="TELLAPART_", env_ignore_empty=True, enable_decoding=False)
 
 
 # These say where and how fast things run, never what comes out. A replay or a resumed sweep takes today's values.

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from ..errors import TellapartError
 
@@ -16,6 +16,11 @@ _PATIENCE = 30.0
 
 class DamagedDatabase(TellapartError):
     pass
+
+
+@runtime_checkable
+class Closable(Protocol):
+    def close(self) -> None: ...
 
 
 class Database:
@@ -48,6 +53,10 @@ class Database:
         with self._lock, self._explained(), self.connection:
             self.connection.execute("BEGIN IMMEDIATE")
             yield self.connection
+
+    def close(self) -> None:
+        with self._lock:
+            self.connection.close()
 
     def scrub(self) -> None:
         """Leave no deleted text behind in the write-ahead log."""

@@ -18,11 +18,16 @@ E = TypeVar("E", bound="RebuildableDatabase")
 
 class RebuildableDatabase:
     def __init__(self, path: Path, migrations: Sequence[Sequence[str]]) -> None:
-        self._path, self._migrations, self._inode = path, migrations, _inode(path)
+        self._path = path
+        self._migrations = migrations
+        self._inode = _inode(path)
         try:
             self._open()
         except DamagedDatabase:
             self.start_afresh()
+
+    def close(self) -> None:
+        self.db.close()
 
     def start_afresh(self) -> None:
         """No copy is kept, since `forget` could not reach the texts in it."""

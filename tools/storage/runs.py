@@ -34,6 +34,9 @@ class RunStore:
     def __init__(self, path: Path) -> None:
         self.db = Database(path, _MIGRATIONS)
 
+    def close(self) -> None:
+        self.db.close()
+
     def describe(self, run: str, status: str, summary: dict[str, Any], text: str, parent: str | None) -> None:
         """Add or update a run's line in the list. `text` is what a search looks through."""
         self.db.rows(

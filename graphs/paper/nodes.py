@@ -1,0 +1,170 @@
+"""The steps of the paper's method. Approving a query, indexing, retrieving and finishing are the agent's own."""
+
+import re
+from itertools import chain, zip_longest
+from typing import Literal
+
+from langgraph.types import Command
+
+from ...tools.checker.limits import identical
+from ...tools.checker.types import SIDES, Side
+from ...tools.checker.verdict import conclude, differences
+from ...tools.models.base import Reply, Request
+from ...tools.models.names import server_name
+from ...tools.text import squeeze
+from ..context.models import Models
+from ..context.run import RunContext
+from ..nodes.answer import answered
+from ..nodes.decide import FIRST_NODE, ask_policy, next_move
+from ..nodes.judge import IDENTICAL
+from ..nodes.search import KEYWORDS, consult, propose
+from ..planning.by_points import has_sources
+from ..reasoning.citations import whole_sentences
+from ..reasoning.opinion import lean_on_whole
+from ..reasoning.settling import log_odds_of
+from ..reasoning.voting import vote
+from ..schema.events import Answered, Asked, Judged
+from ..schema.records import Action, Judgment, Level, Question, new_judgment, new_question
+from ..schema.state import Findings, State, Update, accepted, find, latest_search, open_questions
+
+_LEVELS: tuple[Level, ...] = ("surface", "deep")
+_THREE_QUESTIONS = 'root ::= q "\\n" q "\\n" q\nq ::= ("What" | "How" | "Why" | "Which") " " [^?\\n]{8,140} "?"'
+_QUESTION = re.compile(r"[^\W\d_][^?\n]{5,400}\?")
+_LABEL = re.compile(r"^\W{0,20}(?:q(?:uestion)?\s*(?:\d+\s*)?[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
+_ANSWER_TOKENS = 80
+
+
+def decide(state: State, run: RunContext) -> Command[Literal["question", "query", "answer", "judge"]]:
+    move, update = next_move(state, run, _legal_actions, ask_policy)
+    return Command(update=update, goto=FIRST_NODE[move["action"]])  # pyright: ignore[reportReturnType]
+
+
+def question(state: State, run: RunContext) -> Update:
+    """Section 4: three surface and three deeper questions on each patent. The judge sees the first k."""
+    added: list[Question] = []
+    for side in SIDES:
+        written = _six_questions(side, run)
+        if len(written) < run.settings.k:
+            run.warn(f"The model wrote {len(written)} distinct questions on patent {side.upper()}, fewer than k.")
+        for rank, (level, text) in enumerate(written):
+            asked = new_question([*state["questions"], *added], side, level, text)
+            added.append({**asked, "shown": rank < run.settings.k})
+    for asked in added:
+        run.emit(Asked(question=asked))
+    return Update(questions=added, steps=["question"])
+
+
+def query(state: State, run: RunContext) -> Update:
+    """Section 4: one search for each patent, on Google Scholar where that may be used."""
+    side = _unsearched(state)[0]["patent"]
+    questions = [question for question in open_questions(state) if question["patent"] == side]
+    reply = run.models.ask_one("questioner", "query", patent_query(run.texts[side], run.models), questions[0]["id"])
+    usable = [name for name in run.settings.source if name not in state["failed_sources"]]
+    source = "scholar" if "scholar" in usable else next(iter(usable), None)
+    return Update(search=propose(reply.text, questions, source, run.tools.corpora, run))
+
+
+def search(state: State, run: RunContext) -> Command[Literal["index", "decide"]]:
+    """Nothing leaves the machine for a local source, so that is given the whole patent."""
+    first = find(state["questions"], latest_search(state)["questions"][0])
+    assert first, "a search is made for questions"
+    papers, _, update = consult(state, run, run.texts[first["patent"]], may_fall_back=True)
+    return Command(update=update, goto="index" if papers else "decide")
+
+
+def answer(state: State, run: RunContext) -> Update:
+    """Sections 4 and 5.2: from the three nearest chunks where there are any, else from the model's own knowledge."""
+    done = answers(state, run)
+    for one in done:
+        run.emit(Answered(question=one))
+    return Update(questions=done, steps=["answer"])
+
+
+def judge(state: State, run: RunContext) -> Command[Literal["explain", "decide"]]:
+    """Section 3: three votes, weighted by their confidence. The paper names no differences, so words alone do."""
+    if identical(state["a"], state["b"]):
+        run.warn(IDENTICAL)
+    judgment = _by_log_odds(state, run) or vote(state, run)
+    run.emit(Judged(judgment=judgment))
+    findings = Findings(points=[], relation=None, rationale="", coverage=None, by_model=False)
+    named = differences(conclude(run.reading, run.calibration))
+    return Command(update=Update(judgment=judgment, findings=findings, differences=named, steps=["judge"]), goto="explain")
+
+
+def answers(state: State, run: RunContext) -> list[Question]:
+    waiting = open_questions(state)
+    replies = _replies(waiting, state, run)
+    return [answered(one, whole_sentences(replies[one["id"]]), accepted(state, one), run) for one in waiting]
+
+
+def patent_query(patent: str, models: Models) -> Request:
+    return models.sampled("query-patent", {"patent": patent}, 24, grammar=KEYWORDS)
+
+
+def read_questions(reply: str) -> list[str]:
+    """The questions in a reply, without numbering or emphasis. Each has at most 400 characters."""
+    plain = _LABEL.sub("", reply.replace("*", ""))
+    return list(dict.fromkeys(squeeze(found) for found in _QUESTION.findall(plain)))
+
+
+def _legal_actions(state: State, run: RunContext) -> list[Action]:
+    possible: dict[Action, object] = {
+        "question": "question" not in state["steps"],
+        "search": _unsearched(state) and has_sources(state, run),
+        "answer": open_questions(state),
+        "judge": True,
+    }
+    return [action for action, is_legal in possible.items() if is_legal]
+
+
+def _unsearched(state: State) -> list[Question]:
+    return [question for question in open_questions(state) if not question["queries"] and question["level"] != "user"]
+
+
+def _six_questions(side: Side, run: RunContext) -> list[tuple[Level, str]]:
+    """They are one batch that depends on this patent alone, so every arm and pair shares them."""
+    requests = [
+        run.models.sampled("questions", {"patent": run.texts[side], "level": level}, 110, grammar=_THREE_QUESTIONS)
+        for level in _LEVELS
+    ]
+    replies = run.models.ask("questioner", "questions", requests, [side, side])
+    surface: list[tuple[Level, str]] = [("surface", text) for text in read_questions(replies[0].text)[:3]]
+    deep: list[tuple[Level, str]] = [("deep", text) for text in read_questions(replies[1].text)[:3]]
+    orders = {
+        "surface-first": surface + deep,
+        "deep-first": deep + surface,
+        "alternating": list(filter(None, chain(*zip_longest(surface, deep)))),
+    }
+    return orders[run.settings.question_order]
+
+
+def _replies(waiting: list[Question], state: State, run: RunContext) -> dict[str, Reply]:
+    """By question id. No batch depends on k or on the order of the texts, so sweeps over those share their answers.
+
+    A prompt with passages is a batch of its own. Short prompts decode several times faster together, so a local model
+    answers all twelve of those at once.
+    """
+    batches = [[question] for question in waiting]
+    if "search" not in state["steps"] and not server_name(run.models.name("answerer")):
+        batches = [sorted(state["questions"], key=lambda question: question["text"])]
+    replies = {}
+    for batch in batches:
+        ids = [question["id"] for question in batch]
+        requests = [_answer_request(question, state, run) for question in batch]
+        replies.update(zip(ids, run.models.ask("answerer", "answer", requests, ids), strict=True))
+    return replies
+
+
+def _answer_request(question: Question, state: State, run: RunContext) -> Request:
+    passages = [passage["text"] for passage in accepted(state, question)]
+    values = {"question": question["text"], "passages": passages}
+    return run.models.sampled("answer" if passages else "answer-alone", values, _ANSWER_TOKENS)
+
+
+def _by_log_odds(state: State, run: RunContext) -> Judgment | None:
+    """In place of the vote, for `--judging logodds`."""
+    opinion = lean_on_whole(state, run) if run.strategy.judging == "logodds" else None
+    if opinion is None:
+        return None
+    judgment = new_judgment(opinion["p_same"], run.calibration.verdict(opinion["p_same"]), "logodds")
+    return {**judgment, "model_log_odds": round(log_odds_of(opinion["p_same"]), 4), "model_weight": 1.0}

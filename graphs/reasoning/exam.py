@@ -1,0 +1,124 @@
+"""The short test that a model takes once, so that it counts for what it showed.
+
+Its pairs are model-written, and none is in any set on which we report. Half are the same invention.
+"""
+
+import json
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from statistics import fmean, pvariance
+
+from ...tools.checker.reader import read_words
+from ...tools.models.base import Json, Request
+from ..context.models import Models
+from ..context.run import RunContext
+from ..schema.events import Measured
+from ..schema.records import Role
+from ..schema.skill import Planning, Skill
+from .leaning import on_point
+from .points import is_narrow
+
+log = logging.getLogger(__name__)
+
+_PAIRS = Path(__file__).with_name("exam.jsonl")
+_LUCK = 0.67  # a coin is right on more than this share of 24 pairs once in 30 tries
+_MASTERY = 0.91
+_STEEPEST = 3.0
+_SCHEMA: Json = {
+    "type": "object",
+    "properties": {"p_same": {"type": "number"}},
+    "required": ["p_same"],
+    "additionalProperties": False,
+}
+_PROBABILITY = re.compile(r"p_same\W{1,6}([01](?:\.\d+)?)")
+
+
+@dataclass(frozen=True)
+class Item:
+    a: str
+    b: str
+    same: bool
+
+
+def skill_of(role: Role, run: RunContext) -> Skill:
+    """As it was measured before, or else by the test. The user is told of a model that shows no skill."""
+    name = run.models.name(role)
+    skill = run.started.skills.get(name) or _examined(role, run)
+    if skill.trust == 0:
+        run.warn(
+            f"{name} was right on {skill.right} of {skill.pairs} test pairs, which chance could do, "
+            "so its opinions do not count toward the verdict."
+        )
+    return skill
+
+
+def examine(models: Models, role: Role, planning: Planning, items: Sequence[Item]) -> Skill:
+    """A model that calls tools judges each pair whole. One that goes by points compares the phrases that differ."""
+    if planning == "tools":
+        return _whole_pairs(models, role, items)
+    return _phrases(models, role, items)
+
+
+@cache
+def bundled(planning: Planning) -> list[Item]:
+    rows = [json.loads(line) for line in _PAIRS.read_text(encoding="utf-8").splitlines()]
+    return [Item(row["a"], row["b"], row["label"] == "same") for row in rows if planning in row["for"]]
+
+
+def _examined(role: Role, run: RunContext) -> Skill:
+    planning = run.planning(role)
+    items = bundled(planning)
+    key = (run.models.fingerprint(role), planning, run.models.prompts.digest, run.settings.home)
+
+    def sit() -> Json:
+        log.info("%s has not been measured, so it takes a test of %d short pairs (once) ...", name, len(items))
+        skill = examine(run.models.apart("exam"), role, planning, items)
+        run.emit(Measured(skill=skill))
+        return skill.model_dump()
+
+    name = run.models.name(role)
+    with run.resources.loaded.lock(key):  # the runs of a sweep wait for the first one's test
+        return Skill.model_validate(run.cache.get("skill", key[:-1], sit))
+
+
+def _whole_pairs(models: Models, role: Role, items: Sequence[Item]) -> Skill:
+    requests = [Request(models.prompts.render("exam", a=item.a, b=item.b), 24, schema=_SCHEMA) for item in items]
+    right = 0
+    for item, reply in zip(items, models.ask(role, "exam", requests), strict=True):
+        stated = _PROBABILITY.search(reply.text)
+        p_same = float(stated[1]) if stated else 0.5
+        right += p_same > 0.5 if item.same else p_same < 0.5
+    return Skill(model=models.name(role), planning="tools", pairs=len(items), right=right, trust=_trust(right, items))
+
+
+def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
+    """The slope and the centre are those of a linear discriminant between the two classes."""
+    leanings: dict[bool, list[float]] = {True: [], False: []}
+    for item in items:
+        if point := next(filter(is_narrow, read_words(item.a, item.b)["points"]), None):
+            leanings[item.same].append(on_point(models, role, point))
+    same, different = leanings[True], leanings[False]
+    if not (same and different):
+        return Skill(model=models.name(role), planning="points", pairs=0, right=0, trust=0)
+    centre = (fmean(same) + fmean(different)) / 2
+    right = sum(value > centre for value in same) + sum(value < centre for value in different)
+    trust = _trust(right, [*same, *different])
+    spread = max((pvariance(same) + pvariance(different)) / 2, 1e-6)
+    slope = min(max((fmean(same) - fmean(different)) / spread, 0), _STEEPEST) if trust else 0
+    return Skill(
+        model=models.name(role),
+        planning="points",
+        pairs=len(same) + len(different),
+        right=right,
+        trust=trust,
+        slope=round(slope, 3),
+        centre=round(centre, 3),
+    )
+
+
+def _trust(right: int, asked: Sequence[object]) -> float:
+    return round(min(max((right / len(asked) - _LUCK) / (_MASTERY - _LUCK), 0), 1), 3)

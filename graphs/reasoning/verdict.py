@@ -1,0 +1,128 @@
+"""The verdict: the points and the model's opinion, weighed together so that neither contradicts the result."""
+
+from dataclasses import dataclass
+
+from ...tools.checker.calibration import Calibration, sigmoid
+from ...tools.checker.types import DIFFERING, Conclusion, Difference, Finding, Point, Relation, Verdict
+from ...tools.text import counted, shorten
+from ..schema.records import Opinion
+from .settling import log_odds_of
+
+_FINDING_OF: dict[Relation | None, Finding] = {"a_narrower": "a_narrower", "b_narrower": "b_narrower"}
+_EXPLAINED = 2  # points that a rationale names
+
+
+@dataclass(frozen=True)
+class Weighed:
+    conclusion: Conclusion
+    model_prevails: bool  # the verdict is the model's, so its words may explain it
+
+
+def weigh(by_points: Conclusion, opinion: Opinion | None, trust: float, calibration: Calibration) -> Weighed:
+    """The model's log-odds count for `trust`, and those of the points for the rest. A user's ruling is final."""
+    if opinion is None or trust == 0 or _user_objects(by_points):
+        return Weighed(by_points, model_prevails=False)
+    log_odds = trust * log_odds_of(opinion["p_same"]) + (1 - trust) * by_points["log_odds"]
+    verdict = calibration.verdict(sigmoid(log_odds))
+    prevails = verdict == calibration.verdict(opinion["p_same"])
+    points = _in_line_with(verdict, by_points["points"], opinion) if prevails else by_points["points"]
+    conclusion: Conclusion = {
+        **by_points,
+        "p_same": sigmoid(log_odds),
+        "log_odds": log_odds,
+        "verdict": verdict,
+        "relation": _relation(verdict, by_points, opinion if prevails else None),
+        "points": points,
+        "calibrated": False,
+    }
+    return Weighed(conclusion, prevails)
+
+
+def rationale_from(conclusion: Conclusion) -> str:
+    """Written by code, for a verdict that no model put into words."""
+    points = conclusion["points"]
+    differing = sorted((point for point in points if point["finding"] in DIFFERING), key=lambda point: point["p_same"])
+    unclear = [point for point in points if point["finding"] == "unclear"]
+    if conclusion["verdict"] == "same":
+        silent = [point for point in points if point["finding"] == "silent"]
+        opening = f"None of the {counted(len(points), 'open point')} changes the invention."
+        if len(points) < 2:
+            opening = f"{_contrast(points[0])}, which does not change the invention." if points else "They say the same."
+        return opening + (f" One text is silent on {counted(len(silent), 'detail')} of the other." if silent else "")
+    if conclusion["verdict"] == "different" and differing:
+        return " ".join(f"{_contrast(point)}." for point in differing[:_EXPLAINED])
+    doubts = " ".join(f"{_contrast(point)}." for point in (*unclear, *differing)[:_EXPLAINED])
+    return f"The evidence does not settle it. {doubts}".strip()
+
+
+def _contrast(point: Point) -> str:
+    a = shorten(point["a_words"], 12)
+    b = shorten(point["b_words"], 12)
+    if a and b:
+        return f"A says “{a}” where B says “{b}”"
+    return f"Only A says “{a}”" if a else f"Only B says “{b}”"
+
+
+def _user_objects(conclusion: Conclusion) -> bool:
+    return any(point["settled_by"] == "user" and point["finding"] in DIFFERING for point in conclusion["points"])
+
+
+def _relation(verdict: Verdict, by_points: Conclusion, opinion: Opinion | None) -> Relation | None:
+    if verdict == "same":
+        return "equivalent"
+    if verdict == "undecided":
+        return None
+    stated = opinion["relation"] if opinion else None
+    return stated or (by_points["relation"] if by_points["verdict"] == "different" else None)
+
+
+def _in_line_with(verdict: Verdict, points: list[Point], opinion: Opinion) -> list[Point]:
+    """The model judged with the points in view, so its verdict settles those that would contradict it."""
+    if verdict == "same":
+        return [_overruled(point, opinion) if point["finding"] in (*DIFFERING, "unclear") else point for point in points]
+    if verdict == "undecided":
+        return points
+    points = list(points)
+    finding = _FINDING_OF.get(opinion["relation"], "differs")
+    for number, difference in enumerate(opinion["differences"], 1):
+        if difference["axis"] == "terminology" and len(opinion["differences"]) > 1:
+            continue
+        place = next((i for i, point in enumerate(points) if _is_about(difference, point)), None)
+        if place is None:
+            points.append(_new_point(f"m{number}", difference, finding, opinion))
+        elif points[place]["finding"] not in DIFFERING and points[place]["settled_by"] != "user":
+            points[place] = _settled(points[place], finding, difference["note"], opinion)
+    return points
+
+
+def _overruled(point: Point, opinion: Opinion) -> Point:
+    return _settled(point, "same", "The model judged the inventions the same with this point in view.", opinion)
+
+
+def _settled(point: Point, finding: Finding, note: str, opinion: Opinion) -> Point:
+    return {**point, "finding": finding, "p_same": opinion["p_same"], "settled_by": "model", "note": note}
+
+
+def _is_about(difference: Difference, point: Point) -> bool:
+    sides = [(difference["a_quote"], point["a_words"]), (difference["b_quote"], point["b_words"])]
+    matches = [quote in words or words in quote for quote, words in sides if quote and words]
+    return bool(matches) and all(matches)
+
+
+def _new_point(name: str, difference: Difference, finding: Finding, opinion: Opinion) -> Point:
+    return Point(
+        id=name,
+        kind="wording" if difference["a_quote"] and difference["b_quote"] else "unmatched",
+        a_quote=difference["a_quote"],
+        b_quote=difference["b_quote"],
+        a_words=difference["a_quote"] or "",
+        b_words=difference["b_quote"] or "",
+        a_element=None,
+        b_element=None,
+        term=None,
+        term_side=None,
+        finding=finding,
+        p_same=opinion["p_same"],
+        settled_by="model",
+        note=difference["note"],
+    )
