@@ -4,32 +4,37 @@ from langchain_core.tools import ArgsSchema
 from pydantic import BaseModel, Field, SkipValidation
 
 from .base import Tool
-from .checker.background import Background
-from .checker.calibration import coverage
-from .checker.entailment import Checker
-from .checker.types import CheckerScores
+from .checker.reader import Checker
+from .checker.types import Point, Reading
+
+_MOST_LISTED = 20
 
 
 class CompareArguments(BaseModel):
     a: str = Field(description="One patent's abstract or claim.")
     b: str = Field(description="The other's.")
-    meanings: dict[str, str] = Field({}, description="Terms of art, each with what it is known to mean.")
-    notes: dict[str, str] = Field({}, description="Background on a text (a or b) or on one element of it (a2).")
 
 
-class ComparePatents(Tool[CheckerScores]):
-    """Check two patent texts against each other, element by element, with an entailment model.
+class ComparePatents(Tool[Reading]):
+    """Align two patent texts and list their open points: each place where they differ.
 
-    Says how much of each text the other covers. It is quick, and can be wrong where a text uses jargon.
+    Code settles quantities and claim language. An entailment model rates the rest, and can be wrong about jargon.
     """
 
     name: str = "compare_patents"
     args_schema: ArgsSchema | None = CompareArguments
     checker: SkipValidation[Checker]
 
-    def _run(
-        self, a: str, b: str, meanings: dict[str, str] | None = None, notes: dict[str, str] | None = None
-    ) -> tuple[str, CheckerScores]:
-        scores = self.checker.read(a, b, Background(meanings or {}, notes or {}))
-        covered = coverage(scores)
-        return f"B covers {covered['a_in_b']:.0%} of A, and A covers {covered['b_in_a']:.0%} of B.", scores
+    def _run(self, a: str, b: str) -> tuple[str, Reading]:
+        reading = self.checker.read(a, b)
+        weakest = sorted(reading["points"], key=lambda point: point["p_same"])
+        lines = [_line(point) for point in weakest[:_MOST_LISTED]] or ["The texts differ in nothing but grammar."]
+        if len(weakest) > _MOST_LISTED:
+            lines.append(f"And {len(weakest) - _MOST_LISTED} more, which are likelier to be the same.")
+        return "\n".join([*lines, *reading["cautions"]]), reading
+
+
+def _line(point: Point) -> str:
+    basis = "settled by code" if point["settled_by"] else f"about {point['p_same']:.0%} likely to be the same"
+    term = f" Term of art: {point['term']}." if point["term"] else ""
+    return f"{point['id']} ({basis}): {point['note']}{term}"

@@ -1,7 +1,6 @@
 """Fitting a calibration, with cross-validation by group."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
@@ -9,15 +8,17 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold
 
-from ...tools.checker.calibration import KNOTS, Fit, ModelWeight, basis
-from ...tools.checker.types import CheckerScores
+from ...tools.checker.calibration import Calibration, Fit, ModelWeight
+from ...tools.checker.signals import KNOTS, basis, regime, weighed
+from ...tools.checker.types import DIFFERING, Conclusion, Reading
+from ...tools.checker.verdict import conclude
 from ..reports.statistics import bootstrap_weights, interval, weighted_auc
 
 FOLDS = 5
 _PENALTY = 0.3
 
 
-def rising_logistic(x: np.ndarray, same: np.ndarray, offset: Any = 0.0) -> np.ndarray:
+def rising_logistic(x: np.ndarray, same: np.ndarray, offset: np.ndarray | float = 0.0) -> np.ndarray:
     """An intercept, then weights that are never negative. The two labels count equally, however many each has."""
     share = np.where(same, 0.5 / same.mean(), 0.5 / (1 - same.mean()))
 
@@ -31,18 +32,48 @@ def rising_logistic(x: np.ndarray, same: np.ndarray, offset: Any = 0.0) -> np.nd
     return minimize(loss, np.zeros(x.shape[1] + 1), jac=True, method="L-BFGS-B", bounds=bounds).x
 
 
-def fit_checker(readings: Sequence[CheckerScores], same: np.ndarray, groups: np.ndarray) -> tuple[Fit, np.ndarray]:
-    """The fit on all pairs, and each pair's log-odds from a fit that never saw its group."""
-    x = np.array([[step for steps in basis(reading).values() for step in steps] for reading in readings])
-    held_out = np.zeros(len(x))
-    for train, test in GroupKFold(min(FOLDS, len(set(groups)))).split(x, groups=groups):
-        theta = rising_logistic(x[train], same[train])
-        held_out[test] = theta[0] + x[test] @ theta[1:]
+def fit_checker(readings: Sequence[Reading], same: np.ndarray) -> Fit:
+    """The readings are all of one regime."""
+    steps = [basis(reading) for reading in readings]
+    x = np.array([[step for signal in row.values() for step in signal] for row in steps])
     intercept, *rest = rising_logistic(x, same).round(4).tolist()
     weights = iter(rest)
     return Fit(
-        intercept=intercept, weights={name: [next(weights) for _ in k[1:]] for name, k in KNOTS.items()}
-    ), held_out
+        intercept=intercept, weights={name: [next(weights) for _ in signal] for name, signal in steps[0].items()}
+    )
+
+
+def fit_regimes(readings: Sequence[Reading], same: np.ndarray, fewest: int) -> dict[str, Fit]:
+    """A fit for each regime that has `fewest` pairs of each label. Pairs that code settles teach it nothing."""
+    regimes = np.array([regime(reading) if is_left_open(reading) else "" for reading in readings])
+    fits = {}
+    for name in KNOTS:
+        among = np.flatnonzero(regimes == name)
+        if min(same[among].sum(), (~same[among]).sum()) >= fewest:
+            fits[name] = fit_checker([readings[i] for i in among], same[among])
+    return fits
+
+
+def is_left_open(reading: Reading) -> bool:
+    """Whether the verdict depends on the calibration."""
+    return bool(weighed(reading)) and not any(point["finding"] in DIFFERING for point in reading["points"])
+
+
+def held_out_conclusions(
+    readings: Sequence[Reading],
+    same: np.ndarray,
+    groups: np.ndarray,
+    calibration: Calibration,
+    refitted: Collection[str],
+) -> list[Conclusion]:
+    """Each pair's conclusion, with the `refitted` regimes fitted anew without the pair's group."""
+    conclusions: dict[int, Conclusion] = {}
+    for train, test in GroupKFold(min(FOLDS, len(set(groups)))).split(groups, groups=groups):
+        fits = fit_regimes([readings[i] for i in train], same[train], fewest=1)
+        fits = calibration.fits | {name: fit for name, fit in fits.items() if name in refitted}
+        fold = calibration.model_copy(update={"fits": fits})
+        conclusions |= {i: conclude(readings[i], fold) for i in test}
+    return [conclusions[i] for i in range(len(readings))]
 
 
 def fit_trust(name: str, model: np.ndarray, checker: np.ndarray, same: np.ndarray, groups: np.ndarray) -> ModelWeight:

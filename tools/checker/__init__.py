@@ -1,1 +1,1 @@
-"""The checker: compares two patent texts with small encoders, and no language model."""
+"""The checker: lists the points where two patent texts differ and judges each, with no language model."""

@@ -1,43 +1,43 @@
 """Turning the checker's readings and the model's log-odds into a probability.
 
 The score is a sum of rising, piecewise-linear functions of each signal, so more similarity or entailment never lowers
-it. Texts of one kind and an abstract beside a claim have separate fits: a claim has detail that its own abstract lacks.
+it. Each way of reading a pair has a fit of its own: see `signals.regime`.
 """
 
 import math
-from itertools import pairwise
 from pathlib import Path
-from statistics import fmean
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from ..formats.files import read_record
 from ..text import digest
-from .elements import text_kind
-from .types import SIDES, Coverage, CheckerScores, Verdict
+from .language.claims import pair_kind
+from .signals import basis, regime
+from .types import Reading, Verdict
+
+__all__ = [
+    "SHIPPED",
+    "Calibration",
+    "Fit",
+    "ModelWeight",
+    "calibration_path",
+    "load_calibration",
+    "pair_kind",
+    "sigmoid",
+]
 
 SHIPPED = Path(__file__).parent / "default.json"
-_ENTAILMENT = (-7.0, -3.0, 0.0, 3.0, 6.0)
-KNOTS = {
-    "cosine": (0.1, 0.3, 0.45, 0.6, 0.75, 0.9),
-    "worst_element": _ENTAILMENT,
-    "worst_element_of_better_side": _ENTAILMENT,
-    "worst_near_copy": _ENTAILMENT,  # entailment is at its most reliable where only a few words differ
-    "best_element_of_worse_side": _ENTAILMENT,
-    "mean_element": _ENTAILMENT,
-    "whole_lower": _ENTAILMENT,
-    "whole_higher": _ENTAILMENT,
-    "coverage_lower": (0.0, 0.5, 1.0),
-    "coverage_higher": (0.0, 0.5, 1.0),
-    "no_contradiction": (-6.0, 0.0, 3.0, 6.0),
-}
 Weight = Annotated[float, Field(ge=0)]
 
 
 class Fit(BaseModel):
     intercept: float
     weights: dict[str, list[Weight]]
+
+    def log_odds(self, reading: Reading) -> float:
+        terms = (zip(self.weights[name], steps, strict=True) for name, steps in basis(reading).items())
+        return self.intercept + sum(weight * step for pairs in terms for weight, step in pairs)
 
 
 class ModelWeight(BaseModel):
@@ -51,68 +51,30 @@ class ModelWeight(BaseModel):
 
 
 class Calibration(BaseModel):
-    format: Literal[1] = 1
+    """In format 1 the fits weigh signals that are no longer measured. The rest of such a file still holds."""
+
+    format: Literal[1, 2] = 2
     command: str
     embedder: str
     checker: str
-    fits: dict[str, Fit]  # by pair_kind
+    fits: dict[str, Fit]  # by regime
     models: dict[str, ModelWeight] = {}  # by starter name, file hash or server
     undecided: tuple[float, float] = (0.35, 0.65)
     clear: tuple[float, float] = (0.1, 0.9)
 
-    def log_odds(self, reading: CheckerScores, kind: str) -> float:
-        fit = self.fits.get(kind) or self.fits.get("abstract-abstract") or next(iter(self.fits.values()))
-        steps = basis(reading)
-        return fit.intercept + sum(w * x for name in steps for w, x in zip(fit.weights[name], steps[name], strict=True))
+    def own_fit(self, reading: Reading) -> Fit | None:
+        return self.fits.get(regime(reading)) if self.format == 2 else None
+
+    def log_odds(self, reading: Reading) -> float:
+        """For the points that code has not settled. Without a fit of its own, it uses the shipped one."""
+        fit = self.own_fit(reading) or read_record(SHIPPED, Calibration).fits[regime(reading)]
+        return fit.log_odds(reading)
 
     def is_clear(self, p_same: float) -> bool:
         return not self.clear[0] < p_same < self.clear[1]
 
     def verdict(self, p_same: float) -> Verdict:
         return "different" if p_same <= self.undecided[0] else "same" if p_same >= self.undecided[1] else "undecided"
-
-
-def pair_kind(a: str, b: str) -> str:
-    """Abstracts are limited to about 250 words, so a much longer text is of a kind of its own."""
-    return "-".join(
-        sorted("long" if len(t.split()) > 400 and text_kind(t) != "claim" else text_kind(t) for t in (a, b))
-    )
-
-
-def coverage(reading: CheckerScores) -> Coverage:
-    """The share of each text, by length, that the other entails."""
-    shares = []
-    for side in SIDES:
-        own = [element for element in reading["elements"] if element["side"] == side]
-        shares.append(fmean([sigmoid(e["entailment"]) for e in own], [e["end"] - e["start"] for e in own]))
-    return Coverage(a_in_b=round(shares[0], 4), b_in_a=round(shares[1], 4))
-
-
-def basis(reading: CheckerScores) -> dict[str, list[float]]:
-    """How far each signal has risen through each of its segments, from 0 to 1. The same if A and B are swapped."""
-    sides = [[element for element in reading["elements"] if element["side"] == side] for side in SIDES]
-    worst = [min(element["entailment"] for element in own) for own in sides]
-    whole = [row[0] for row in reading["whole"]] if reading["whole"] else worst
-    covered = coverage(reading)
-    signals = {
-        "cosine": reading["cosine"],
-        "worst_element": min(worst),
-        "worst_element_of_better_side": max(worst),
-        "worst_near_copy": min((e["entailment"] for e in reading["elements"] if e["near_copy"]), default=math.inf),
-        "best_element_of_worse_side": min(max(element["entailment"] for element in own) for own in sides),
-        "mean_element": fmean(
-            fmean([e["entailment"] for e in own], [e["end"] - e["start"] for e in own]) for own in sides
-        ),
-        "whole_lower": min(whole),
-        "whole_higher": max(whole),
-        "coverage_lower": min(covered["a_in_b"], covered["b_in_a"]),
-        "coverage_higher": max(covered["a_in_b"], covered["b_in_a"]),
-        "no_contradiction": -max(element["contradiction"] for element in reading["elements"]),
-    }
-    return {
-        name: [min(max((signals[name] - low) / (high - low), 0.0), 1.0) for low, high in pairwise(knots)]
-        for name, knots in KNOTS.items()
-    }
 
 
 def sigmoid(log_odds: float) -> float:

@@ -28,6 +28,7 @@ EMBEDDERS = {
 }
 _SPECTER2_ADAPTER = "allenai/specter2"
 _BATCH_TOKENS = 1024
+_SPECIAL_TOKENS = 4  # the most that a tokenizer puts around a pair
 _loaded: dict[tuple, tuple[Any, Any]] = {}  # weights hold nothing of a home, so a whole process shares them
 _lock = threading.RLock()  # fast tokenizers cannot be shared between threads, and torch uses every core anyway
 
@@ -77,6 +78,15 @@ class Encoder:
     def token_spans(self, text: str) -> list[Span]:
         with _lock:
             return self.load()[0](text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+
+    def windows(self, text: str, size: int | None = None) -> list[Span]:
+        """Even spans of `text` that each fit the encoder, or `size` tokens, so that no tail goes unread."""
+        tokens = self.token_spans(text)
+        if not tokens:
+            return [(0, len(text))]
+        count = -(-len(tokens) // ((size or self.max_tokens) - 8))
+        edges = [tokens[len(tokens) * i // count][0] for i in range(1, count)]
+        return list(pairwise([0, *edges, len(text)]))
 
     def _run(self, inputs: Sequence[Any], read: Callable[[Any, Any], Any]) -> np.ndarray:
         """Run texts or pairs of texts in batches of like length, whatever order they come in."""
@@ -193,15 +203,6 @@ class Embedder(Encoder):
             return self._specter2
         return json.loads(pooling.read_text(encoding="utf-8")).get("pooling_mode_cls_token", False)
 
-    def windows(self, text: str) -> list[Span]:
-        """Even spans of `text` that each fit the encoder, so that no tail goes unread."""
-        tokens = self.token_spans(text)
-        if not tokens:
-            return [(0, len(text))]
-        count = -(-len(tokens) // (self.max_tokens - 8))
-        edges = [tokens[len(tokens) * i // count][0] for i in range(1, count)]
-        return list(pairwise([0, *edges, len(text)]))
-
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """One vector a text. A long text gets the mean of its windows."""
         pieces = [[text[start:end] for start, end in self.windows(text)] for text in texts]
@@ -217,8 +218,30 @@ class Embedder(Encoder):
 class Entailer(Encoder):
     """A natural-language-inference cross-encoder."""
 
+    def fits(self, premise: str, hypothesis: str) -> bool:
+        """Whether the model can read both at once."""
+        return len(self.token_spans(premise)) + len(self.token_spans(hypothesis)) + _SPECIAL_TOKENS <= self.max_tokens
+
     def infer(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        """For each (premise, hypothesis), the log-odds of entailment and of contradiction."""
+        """For each (premise, hypothesis), the log-odds of entailment and of contradiction.
+
+        A pair that does not fit is read in windows: every part of the hypothesis needs a part of the premise that
+        entails it, and any part may contradict.
+        """
+        grids = [self._grid(premise, hypothesis) for premise, hypothesis in pairs]
+        scores = iter(self._infer([pair for grid in grids for row in grid for pair in row]))
+        read = [np.array([[next(scores) for _ in row] for row in grid]) for grid in grids]
+        return np.array([[grid[..., 0].max(axis=1).min(), grid[..., 1].max()] for grid in read])
+
+    def _grid(self, premise: str, hypothesis: str) -> list[list[tuple[str, str]]]:
+        """A row for each window of the hypothesis, and in it a pair for each window of the premise."""
+        if self.fits(premise, hypothesis):
+            return [[(premise, hypothesis)]]
+        half = self.max_tokens // 2
+        premises = [premise[start:end] for start, end in self.windows(premise, half)]
+        return [[(part, hypothesis[start:end]) for part in premises] for start, end in self.windows(hypothesis, half)]
+
+    def _infer(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         labels = {name.lower(): index for index, name in self.load()[1].config.id2label.items()}
         if not {"entailment", "contradiction"} <= labels.keys():
             raise InputError(f"{self.repo} is not an entailment model. Name one with `entailment` among its labels.")

@@ -1,0 +1,1 @@
+"""Reading one patent text: its claim structure, elements, quantities, acronyms and tokens."""

@@ -1,0 +1,146 @@
+"""Numbers, bounds and ranges with their units, read as intervals.
+
+Numbers have a decimal point, at most 12 digits on either side of it, and perhaps a power of ten. Words are read from
+"one" to "twenty". A unit is an SI unit, or one of the common others listed here, perhaps over a second unit.
+"""
+
+import math
+import re
+from dataclasses import dataclass
+
+from ..types import Finding
+
+_SPELLED = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen twenty"""
+_NUMBER_WORDS = {word: value for value, word in enumerate(_SPELLED.split(), start=1)}
+_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,3}(?!\d)|\d{1,12})(?:\.\d{1,12})?|\.\d{1,12}"
+_POWER = r"(?:[eE]|\s?[x×]\s?10\^?)(?=[-−+]?\d)([-−+]?\d{1,2})"
+_NUMBER = rf"[-−–+]?(?:(?:{_DIGITS})(?:{_POWER})?π?|π)|(?i:{'|'.join(_NUMBER_WORDS)})\b"
+
+_SYMBOL = r"[pnµμumcdkMGT]?(?:mol|Hz|Pa|eV|Wh|Ah|bar|bps|bit|[mgsAKNJWVFΩTLlMB])"
+_NAME = (
+    r"(?:pico|nano|micro|milli|centi|kilo|mega|giga|tera)?"
+    r"(?:met(?:er|re)|gram|second|amp(?:ere)?|kelvin|mole|hertz|newton|pascal|joule|watt|volt|farad|ohm|lit(?:er|re)"
+    r"|byte|bit)s?"
+    r"|(?:angstrom|micron|minute|hour|day|week|month|year|radian|pound|mile)s?|inch(?:es)?|feet|foot"
+)
+_SIMPLE = rf"(?:{_NAME}|min|hrs?|h|rpm|psi|ppm|atm|[Tt]orr|dBm?|Å|{_SYMBOL})[23²³]?"
+_TEMPERATURE = r"(?:[°º]\s?|deg(?:rees?|\.)?\s)?(?:C(?:elsius|entigrade)?|Fahrenheit)|(?:[°º]\s?|degrees?\s)F|[℃℉]"
+_PERCENT = r"(?:(?:wt|vol|mol|at|weight|volume)\.?\s?)?(?:%|percent)(?:\sby\s(?:weight|volume))?"
+_UNIT = rf"(?:{_TEMPERATURE}|{_PERCENT}|[°º]|degrees?|{_SIMPLE}(?:(?:/|\sper\s){_SIMPLE})?)(?!\w)"
+
+_ABOUT = r"(?i:(?:about|approximately|around|substantially)\s+|[~≈]\s?)?"
+_BOUND = (
+    r"(?i:(?P<at_least>at\s+least|not?\s+(?:less|fewer|lower)\s+than|(?:greater|more)\s+than\s+or\s+equal\s+to|≥|>=)"
+    r"|(?P<at_most>at\s+most|up\s+to|not?\s+(?:more|greater|higher)\s+than|less\s+than\s+or\s+equal\s+to|≤|<=)"
+    r"|(?P<over>(?:more|greater|higher|larger)\s+than|above|over|exceed(?:s|ing)|in\s+excess\s+of|>)"
+    r"|(?P<under>(?:less|fewer|lower|smaller)\s+than|below|under|<)"
+    r"|(?P<between>between)|exactly)"
+)
+QUANTITY = re.compile(
+    rf"(?:{_BOUND}\s*)?{_ABOUT}(?<![\w.])(?P<first>{_NUMBER})(?:[\s-]?(?P<first_unit>{_UNIT}))?"
+    rf"(?:(?:\s+to\s+|\s?[-–~]\s?|(?(between)\s+and\s+|(?!))){_ABOUT}(?P<last>{_NUMBER})"
+    rf"(?:[\s-]?(?P<last_unit>{_UNIT}))?)?"
+    r"(?:\s+or\s+(?:(?P<or_more>more|greater|higher|above)|(?P<or_less>less|fewer|lower|below)))?(?!\w)"
+)
+_ALIASES = {"°": "degree", "º": "degree", "hrs": "hour", "Torr": "torr", "bps": "bit/s"}
+
+
+@dataclass(frozen=True)
+class Amount:
+    value: float
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """An interval. A single value has `low` equal to `high`, and a bound lacks one of them."""
+
+    low: Amount | None
+    high: Amount | None
+    strict: bool = False  # the bound itself is excluded
+    basis: str = ""  # what a percentage is of: wt, vol, mol or at
+
+    @property
+    def has_unit(self) -> bool:
+        return any(end and end.unit for end in (self.low, self.high))
+
+
+AT_LEAST_ONE = Quantity(Amount(1), None)
+PLURALITY = Quantity(Amount(2), None)
+
+
+def read_quantity(found: re.Match[str]) -> Quantity:
+    """The interval that a match of QUANTITY states."""
+    written = found["first_unit"] or found["last_unit"] or ""
+    first = _amount(found["first"], written)
+    basis = _basis(written)
+    if found["last"]:
+        return Quantity(first, _amount(found["last"], found["last_unit"] or written), basis=basis)
+    strict = bool(found["over"] or found["under"])
+    if strict and found["first"].lower() in _NUMBER_WORDS and not written:  # more than one thing is at least two
+        first = Amount(first.value + (1 if found["over"] else -1))
+        strict = False
+    if found["at_least"] or found["over"] or found["or_more"]:
+        return Quantity(first, None, strict, basis)
+    if found["at_most"] or found["under"] or found["or_less"]:
+        return Quantity(None, first, strict, basis)
+    return Quantity(first, first, basis=basis)
+
+
+def _amount(number: str, unit: str) -> Amount:
+    if number.lower() in _NUMBER_WORDS:
+        return Amount(_NUMBER_WORDS[number.lower()], _unit_name(unit))
+    digits = re.sub("[−–]", "-", re.sub(_POWER, r"e\1", number)).replace(",", "")
+    if digits.endswith("π"):
+        factor = digits[:-1] if digits[:-1].strip("+-") else f"{digits[:-1]}1"
+        return Amount(float(factor) * math.pi, "radian")
+    return Amount(float(digits), _unit_name(unit))
+
+
+def _unit_name(written: str) -> str:
+    """The unit as pint spells it."""
+    if re.fullmatch(_TEMPERATURE, written):
+        return "degF" if re.search("[F℉]", written) else "degC"
+    if re.fullmatch(_PERCENT, written):
+        return "percent"
+    return _ALIASES.get(written) or re.sub(r"\sper\s", "/", re.sub(r"([23])", r"**\1", written))
+
+
+def _basis(written: str) -> str:
+    if not re.fullmatch(_PERCENT, written):
+        return ""
+    named = re.search("wt|vol|mol|at", written.replace("weight", "wt"))
+    return named[0] if named else ""
+
+
+def compare_quantities(a: Quantity, b: Quantity) -> Finding | None:
+    """Whether the intervals are equal, nested or neither. None if they do not measure the same kind of thing."""
+    a_low, a_high, a_dimension = _in_base_units(a)
+    b_low, b_high, b_dimension = _in_base_units(b)
+    if a_dimension != b_dimension:
+        return None
+    if a.basis and b.basis and a.basis != b.basis:
+        return "differs"
+    if (a_low, a_high) == (b_low, b_high):
+        return "same"
+    if b_low <= a_low and a_high <= b_high:
+        return "a_narrower"
+    return "b_narrower" if a_low <= b_low and b_high <= a_high else "differs"
+
+
+def _in_base_units(quantity: Quantity) -> tuple[float, float, str]:
+    low, low_unit = _converted(quantity.low) if quantity.low else (-math.inf, "")
+    high, high_unit = _converted(quantity.high) if quantity.high else (math.inf, "")
+    if quantity.strict:
+        low = math.nextafter(low, math.inf) if quantity.low else low
+        high = math.nextafter(high, -math.inf) if quantity.high else high
+    return min(low, high), max(low, high), low_unit or high_unit
+
+
+def _converted(amount: Amount) -> tuple[float, str]:
+    if not amount.unit:
+        return amount.value, ""
+    from .units import in_base_units  # pint is slow to import, and most pairs never need it
+
+    return in_base_units(amount.value, amount.unit)

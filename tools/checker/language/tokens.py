@@ -1,0 +1,165 @@
+"""A text as tokens whose keys are equal wherever drafters' words mean the same.
+
+Articles, reference numerals and list labels give no token. Signs, symbols and the case of formulas are kept.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ...text import Span, stem
+from .acronyms import definitions, singular
+from .claims import CLAIM_NUMBER
+from .quantities import AT_LEAST_ONE, PLURALITY, QUANTITY, Quantity, read_quantity
+
+Role = Literal["content", "grammar", "logic", "quantity", "symbol"]
+
+
+@dataclass(frozen=True)
+class Token:
+    start: int
+    end: int
+    key: str
+    role: Role
+    quantity: Quantity | None = None
+
+
+# The words that carry a claim's logic, by the key that they share. The first pattern that matches wins.
+_LOGIC = {
+    "markush": r"(?:selected|chosen) from(?: (?:the|a) group (?:consisting of|comprising|of))?",
+    "any-of": r"(?:at least one|one or more|one or both|any one|any|either) of|either",
+    "each": r"each and every(?: one)?(?: of)?|(?:each|every)(?: one)?(?: of)?|(?:all|both)(?: of)?",
+    "essentially": r"consist(?:ing|s)? essentially of",
+    "closed": r"consist(?:ing|s)?(?: only| solely)? of",
+    "or": r"and/or|or",
+    "not": r"not|no|non|never|without|cannot|fail(?:s|ing|ed)? to|free (?:of|from)|devoid of|in the absence of",
+    "only": r"only|solely|exclusively",
+    "most": r"highest|greatest|largest|maximum|maximal",
+    "least": r"lowest|smallest|minimum|minimal",
+    "less": r"exceeded by|(?:fall|drop)(?:s|ing|ping)? below|less|lower(?! (?:an?|the)\b)|fewer|smaller|below|beneath",
+    "more": r"ris(?:es?|ing) above|more|greater|higher|larger|above|exceed(?:s|ing)?|in excess of",
+    "before": r"before|prior to|(?:and )?thereafter|followed by",
+    "after": r"after|subsequent to",
+}
+# Turns of phrase that limit nothing.
+_FILLER = (
+    r"an?|the|said|(?:configured|adapted|arranged|operable|operative|programmed|designed) (?:to|for)"
+    r"|at least (?:in part|partly|partially)(?=,? (?:up)?on)|(?:the )?steps of|further(?= compris| includ)|respective(?:ly)?"
+)
+_GRAMMAR = frozenset(
+    """also am and are as at be been being by can comprise comprised comprises comprising contain containing contains
+    did do does for from had has have having herein in include included includes including into is it its may of on
+    onto s such than that their them then there thereby therein thereof thereon thereto these they this those to upon
+    via was were where whereby wherein which who whose will with""".split()  # noqa: SIM905
+)
+_SAME_GRAMMAR = {"upon": "on", "into": "to", "onto": "to"}
+_SYMBOL_KEYS = {">": "more", "<": "less"}
+
+
+def _phrases(pattern: str) -> str:
+    return "(?i:" + pattern.replace(" ", r"\s+") + r")(?!\w)"
+
+
+_LOGIC_WORDS = re.compile("|".join(f"({_phrases(pattern)})" for pattern in _LOGIC.values()))
+_SKIPPED = re.compile(rf"{_phrases(_FILLER)}|\((?:[a-z]|[ivx]{{1,4}})\)|(?<=\s)[a-z]\)(?=\s)")
+_PLURAL = re.compile(_phrases(r"plurality(?: of)?|multiple|multiplicity of"))
+_NUMERAL = re.compile(r"\(\s*[A-Z]?\d{1,4}[a-z′']?(?:\s*[,;-]\s*[A-Z]?\d{1,4}[a-z′']?){0,9}\s*\)")
+_CRYSTAL_PLANE = re.compile(
+    r"(?:(?<=[A-Za-z])|(?<=\bthe )|(?<=\ba ))\([0-4]{3,4}\)"
+    r"|\([0-4]{3,4}\)(?=[\s-]+(?:crystal|plane|face|orient|direction|surface|substrate|wafer|silicon))"
+)
+_WORD = re.compile(r"[^\W_]+")
+_SYMBOL = re.compile(r"[<>≤≥=≠+±×÷*^√∑∫−]|(?<=[A-Z0-9])-(?=[\s,.;])|(?<=\s)-(?=\s\w{1,2}\b)")
+_START = re.compile(r"\S")
+_LIST_END = re.compile(r"[;:]|\.\s")
+_LIST_TOKENS = {"markush": 40, "any-of": 12, "each": 6}  # how far each opener's conjunction may be
+
+
+def tokenize(text: str, acronyms: Mapping[str, str]) -> list[Token]:
+    """An acronym in `acronyms` gives the tokens of its long form, each with the acronym's own span."""
+    brackets = dict(definition.brackets for definition in definitions(text))
+    number = CLAIM_NUMBER.match(text)
+    tokens = []
+    for token in _scan(text, number.end() if number else 0, brackets):
+        long = acronyms.get(token.key)
+        parts = _scan(long, 0, {}) if long else [token]
+        tokens += [replace(part, start=token.start, end=token.end) for part in parts]
+    return _resolve_lists(text, tokens)
+
+
+def _scan(text: str, position: int, skipped: Mapping[int, int]) -> Iterator[Token]:
+    shouting = text.isupper()
+    while start := _START.search(text, position):
+        if start.start() in skipped:
+            position = skipped[start.start()]
+            continue
+        token, position = _read(text, start.start(), shouting)
+        if token:
+            yield token
+
+
+def _read(text: str, start: int, shouting: bool) -> tuple[Token | None, int]:
+    """The token at `start`, if anything that matters starts there, and where to read on."""
+    if found := _CRYSTAL_PLANE.match(text, start):
+        return Token(start, found.end(), found[0], "symbol"), found.end()
+    if found := _NUMERAL.match(text, start) or _SKIPPED.match(text, start):
+        return None, found.end()
+    logic = _LOGIC_WORDS.match(text, start)
+    counted = QUANTITY.match(text, start)
+    if counted and not (logic and logic.end() >= counted.end()):
+        return _quantity_token(counted.span(), read_quantity(counted)), counted.end()
+    if logic:
+        return Token(start, logic.end(), list(_LOGIC)[(logic.lastindex or 1) - 1], "logic"), logic.end()
+    if found := _PLURAL.match(text, start):
+        return _quantity_token(found.span(), PLURALITY), found.end()
+    if found := _WORD.match(text, start):
+        return _word_token(found.span(), found[0].lower() if shouting else found[0]), found.end()
+    if found := _SYMBOL.match(text, start):
+        key = _SYMBOL_KEYS.get(found[0])
+        return Token(start, found.end(), key or found[0].replace("−", "-"), "logic" if key else "symbol"), found.end()
+    return None, start + 1
+
+
+def _quantity_token(span: Span, quantity: Quantity) -> Token:
+    return Token(*span, repr(quantity), "quantity", quantity)
+
+
+def _word_token(span: Span, word: str) -> Token:
+    if any(letter.isupper() for letter in word[1:]):
+        return Token(*span, singular(word), "content")
+    lower = word.lower()
+    if lower in _GRAMMAR:
+        return Token(*span, _SAME_GRAMMAR.get(lower, lower), "grammar")
+    return Token(*span, stem(lower), "content")
+
+
+def _resolve_lists(text: str, tokens: Sequence[Token]) -> list[Token]:
+    """ "At least one of A and B" becomes "A or B", and "both A and B" becomes "A and B"."""
+    resolved = list(tokens)
+    spent = set()
+    for i, opener in enumerate(tokens):
+        if opener.role != "logic" or opener.key not in _LIST_TOKENS:
+            continue
+        joint = _conjunction(text, tokens, i)
+        if joint is not None:
+            spent.add(i)
+            if opener.key != "each":
+                resolved[joint] = replace(tokens[joint], key="or", role="logic")
+        elif opener.key == "any-of":
+            resolved[i] = _quantity_token((opener.start, opener.end), AT_LEAST_ONE)
+    return [token for i, token in enumerate(resolved) if i not in spent]
+
+
+def _conjunction(text: str, tokens: Sequence[Token], opener: int) -> int | None:
+    """Where the list that starts at `opener` has its "and" or "or", if it is a list."""
+    if tokens[opener].key == "each" and not re.match(
+        r"(?i)both|\w+\s+of", text[tokens[opener].start : tokens[opener].end]
+    ):
+        return None
+    for i in range(opener + 1, min(opener + _LIST_TOKENS[tokens[opener].key], len(tokens))):
+        if tokens[i].quantity == PLURALITY or _LIST_END.search(text, tokens[opener + 1].start, tokens[i].start):
+            return None
+        if tokens[i].key in ("and", "or"):
+            return i
+    return None

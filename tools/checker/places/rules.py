@@ -1,0 +1,168 @@
+"""What code can tell about one change: quantities, transitions, negation, alternatives and added limitations."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from ..language.document import Documents, is_recast
+from ..language.quantities import AT_LEAST_ONE, PLURALITY, Quantity, compare_quantities
+from ..types import NARROWER, OTHER, SIDES, Finding, Side
+from .place import Opinion, Part
+
+Parts = dict[Side, Part]
+Rule = Callable[[Parts], Opinion | None]
+
+LIMITATION_WORDS = 4  # an addition with this many content words is a limitation of its own
+_OPPOSITES = ({"more", "less"}, {"most", "least"}, {"before", "after"})
+_CLOSEDNESS = {"essentially": 1, "closed": 2}
+_DIRECTIONS = {"to", "from"}
+
+
+def judge_change(documents: Documents, parts: Parts, surplus: dict[Side, Counter[str]]) -> Opinion | None:
+    """`surplus` has the content words that each part has and the other lacks. None if nothing differs but grammar."""
+    is_bare = not any(surplus.values())
+    rules = (_transition, _symbol, _quantity, _opposite, *(_BARE_RULES if is_bare else (_member_of_list,)))
+    found = [opinion for rule in rules if (opinion := rule(parts))]
+    if differing := [opinion for opinion in found if opinion.finding != "same"]:
+        return differing[0]
+    if is_bare:
+        return found[0] if found else _voice(documents, parts) or _bare_change(parts)
+    if all(surplus.values()):
+        return Opinion("preamble" if _in_preamble(documents, parts) else "wording", "differs")
+    return _addition(documents, parts, surplus)
+
+
+def _count(parts: Parts, key: str) -> dict[Side, int]:
+    return {side: part.keys.count(key) for side, part in parts.items()}
+
+
+def _greater(values: dict[Side, int]) -> Side | None:
+    return None if values["a"] == values["b"] else max(SIDES, key=values.__getitem__)
+
+
+def _transition(parts: Parts) -> Opinion | None:
+    """ "Consisting of" shuts out what "comprising" allows."""
+    closedness = {side: max((_CLOSEDNESS.get(key, 0) for key in parts[side].keys), default=0) for side in SIDES}
+    closed = _greater(closedness)
+    if closed and len(parts[closed].content) <= len(parts[OTHER[closed]].content) + 1:
+        return Opinion("transition", NARROWER[closed], sure=True)
+    return None
+
+
+def _symbol(parts: Parts) -> Opinion | None:
+    """Signs, crystal planes, and formulas that differ only in their case, as CO and Co do."""
+    a_symbols, b_symbols = ([token.key for token in parts[side].tokens if token.role == "symbol"] for side in SIDES)
+    a_words, b_words = (" ".join(parts[side].content) for side in SIDES)
+    is_recased = a_words != b_words and a_words.lower() == b_words.lower() and len(a_words) <= 2
+    if is_recased or (a_symbols != b_symbols and a_words == b_words):
+        return Opinion("symbol", "differs", sure=True)
+    return None
+
+
+def _quantities(part: Part) -> list[Quantity]:
+    return [token.quantity for token in part.tokens if token.quantity]
+
+
+def _quantity(parts: Parts) -> Opinion | None:
+    a_quantities, b_quantities = (_quantities(parts[side]) for side in SIDES)
+    if Counter(a_quantities) == Counter(b_quantities) or len(a_quantities) != len(b_quantities):
+        return None
+    if abs(len(parts["a"].content) - len(parts["b"].content)) >= LIMITATION_WORDS:
+        return None
+    findings: set[Finding | None] = set(map(compare_quantities, a_quantities, b_quantities)) - {"same"}
+    if not findings:
+        return Opinion("quantity", "same", sure=True)
+    finding = findings.pop() if len(findings) == 1 else "differs"
+    same_words = parts["a"].content == parts["b"].content  # else a unit that is not known here may make up for it
+    return Opinion("quantity", finding or "differs", sure=same_words)
+
+
+def _opposite(parts: Parts) -> Opinion | None:
+    a_keys, b_keys = (set(parts[side].keys) for side in SIDES)
+    for pair in _OPPOSITES:
+        if len(a_keys & pair) == len(b_keys & pair) == 1 and a_keys & pair != b_keys & pair:
+            is_plain = parts["a"].content == parts["b"].content and ("not" in a_keys) == ("not" in b_keys)
+            return Opinion("order" if "before" in pair else "comparison", "differs", sure=is_plain)
+    return None
+
+
+def _negation(parts: Parts) -> Opinion | None:
+    count = _count(parts, "not")
+    return Opinion("negation", "differs", sure=True) if (count["a"] - count["b"]) % 2 else None
+
+
+def _conjunction(parts: Parts) -> Opinion | None:
+    """Whichever says "and" where the other says "or" asks for more."""
+    either = _greater(_count(parts, "or"))
+    if either and _greater(_count(parts, "and")) == OTHER[either]:
+        return Opinion("alternatives", NARROWER[OTHER[either]], sure=True)
+    return None
+
+
+def _quantifier(parts: Parts) -> Opinion | None:
+    """ "Each" asks for more than "at least one", and "a plurality" for more than "a"."""
+    if parts["a"].content != parts["b"].content:
+        return None
+    every = _greater(_count(parts, "each"))
+    if every and AT_LEAST_ONE in _quantities(parts[OTHER[every]]):
+        return Opinion("quantifier", NARROWER[every], sure=True)
+    counts = {side: sum(quantity != AT_LEAST_ONE for quantity in _quantities(parts[side])) for side in SIDES}
+    if side := _greater(counts):
+        return Opinion("quantifier" if PLURALITY in _quantities(parts[side]) else "quantity", NARROWER[side])
+    side = every or _greater(_count(parts, "only"))
+    return Opinion("quantifier", NARROWER[side]) if side else None
+
+
+def _direction(parts: Parts) -> Opinion | None:
+    a_keys, b_keys = (parts[side].keys for side in SIDES)
+    if len(a_keys) == len(b_keys) == 1 and {*a_keys, *b_keys} == _DIRECTIONS:
+        return Opinion("roles", "differs", sure=True)
+    return None
+
+
+_BARE_RULES: tuple[Rule, ...] = (_negation, _conjunction, _direction, _quantifier)
+
+
+def _member_of_list(parts: Parts) -> Opinion | None:
+    """One text lists alternatives, and the other has only some of them."""
+    listing = _greater(_count(parts, "or"))
+    if listing is None:
+        return None
+    listed = parts[listing]
+    chosen = parts[OTHER[listing]]
+    is_extension = "or" in (listed.keys[0], listed.keys[-1])
+    if set(chosen.content) < set(listed.content) and (chosen.content or is_extension):
+        return Opinion("alternatives", NARROWER[OTHER[listing]], sure=len(chosen.content) < LIMITATION_WORDS)
+    return None
+
+
+def _voice(documents: Documents, parts: Parts) -> Opinion | None:
+    """ "X supports Y" against "X is supported by Y": the verb has turned, and the words around it have not."""
+    passive = _greater(_count(parts, "by"))
+    if passive is None or parts["a"].content != parts["b"].content:
+        return None
+    before = {side: documents[side].text[parts[side].context[0] : parts[side].words[1]] for side in SIDES}
+    is_turned = re.search(r"ed by$", before[passive]) and not re.search(r"ed\b\W*\w*$", before[OTHER[passive]])
+    return Opinion("roles", "differs", sure=True) if is_turned else None
+
+
+def _bare_change(parts: Parts) -> Opinion | None:
+    """The parts have the same content words."""
+    if parts["a"].content != parts["b"].content:
+        return Opinion("arrangement", "differs")
+    a_logic, b_logic = ({token.key for token in parts[side].tokens if token.role == "logic"} for side in SIDES)
+    return Opinion("wording", "differs") if (a_logic ^ b_logic) - {"or"} else None
+
+
+def _addition(documents: Documents, parts: Parts, surplus: dict[Side, Counter[str]]) -> Opinion:
+    side = max(SIDES, key=lambda side: surplus[side].total())
+    if _in_preamble(documents, parts):
+        return Opinion("preamble", NARROWER[side])
+    if surplus[side].total() < LIMITATION_WORDS:
+        return Opinion("addition", NARROWER[side])
+    are_like_claims = all(document.claim for document in documents.values()) and not is_recast(*documents.values())
+    return Opinion("unmatched", NARROWER[side], sure=are_like_claims and len(surplus[side]) >= LIMITATION_WORDS)
+
+
+def _in_preamble(documents: Documents, parts: Parts) -> bool:
+    return all(documents[side].in_preamble(token) for side in SIDES for token in parts[side].tokens)

@@ -1,0 +1,1 @@
+"""Measuring, with the encoders, the places that code cannot settle."""
