@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.servers import PAPERS, ArxivServer
+from support.arxiv import PAPERS, search
 from support import make_pdf
 from tellapart.tools.checker.terms import word_elements
 from tellapart.tools.checker.background import definition
@@ -135,7 +135,7 @@ QUERY = soup("florbic ", "gate ", "AND ", "OR ", "ti:", '"', "(", ")", "-", ", "
 @given(QUERY, st.none() | st.dates(date(1995, 1, 1)))
 def test_queries_are_well_formed(text, before):
     for query in arxiv_queries(text, before):
-        assert ArxivServer._matches(ArxivServer, query, PAPERS[0]) in (True, False)
+        search(query, PAPERS)  # raises for a malformed one
 
 
 @given(QUERY)

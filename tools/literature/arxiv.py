@@ -14,8 +14,8 @@ from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 from ..errors import SourceError
 from ..text import squeeze, words
 from .base import FullText, Paper, Query
-from .http import Fetcher, Page
 from .fulltext import from_html, from_pdf
+from .http import Fetcher, Page
 from .queries import arxiv_queries
 
 INTERVAL = 3.0  # arXiv's terms of use

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from ..storage.cache import Cache
+from ..errors import InputError
 from ..formats.dates import day_first, read_date
 from ..formats.documents import SUFFIXES, read_document
-from ..models.encoders import Embedder, Reranker
-from ..errors import InputError
 from ..formats.files import file_hash
 from ..formats.jsonlines import json_records
+from ..models.encoders import Embedder, Reranker
 from ..retrieval.bm25 import KeywordIndex
-from ..text import clean, counted, digest, shorten, squeeze
 from ..retrieval.embeddings import cached_vectors
+from ..storage.cache import Cache
+from ..text import clean, counted, digest, shorten, squeeze
 from .base import FullText, Paper, Query
 
 log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import Any
 
-from ..formats.documents import PDFIUM, unhyphenate
 from ..errors import SourceError
+from ..formats.documents import PDFIUM, unhyphenate
 from ..text import clean, squeeze
 
 MAX_PAGES = 80

@@ -1,6 +1,5 @@
 """What the graph asks of a language model, whichever backend serves it."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Literal, Protocol
@@ -12,7 +11,7 @@ Message = tuple[Literal["system", "user", "assistant"], str]
 Json = dict[str, JsonValue]
 OnText = Callable[[str], None]
 
-_THINKING = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
+FAIR_SHARE = 0.01  # options that hold less of the probability were not what the model was about to say
 _KEYED_ONLY_WHEN_SET = ("tools", "exchanges", "may_talk")
 
 
@@ -68,7 +67,9 @@ class Reply:
     text: str
     prompt_tokens: int
     output_tokens: int
-    logprobs: dict[str, float] | None = None  # by option; None when the backend gives none
+    logprobs: dict[str, float] | None = (
+        None  # by option; None when the backend gives none, or too little to the options
+    )
     cut_off: bool = False
     calls: list[Call] = field(default_factory=list)
     thinking: str = ""
@@ -92,7 +93,3 @@ class LanguageModel(Protocol):
         `on_text` is given the words of a lone request's answer as they come, but no thinking and no tool call.
         """
         ...
-
-
-def strip_thinking(text: str) -> str:
-    return _THINKING.sub("", text).strip()

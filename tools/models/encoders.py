@@ -16,8 +16,8 @@ from unittest.mock import patch
 import numpy as np
 
 from ..errors import InputError, missing_extra, one_line
-from .hub import fetch_folder
 from ..text import Span
+from .hub import fetch_folder
 
 log = logging.getLogger(__name__)
 
@@ -182,7 +182,9 @@ class Embedder(Encoder):
             import adapters  # pyright: ignore[reportMissingImports]
 
             adapters.init(model)
-            model.load_adapter(str(fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)), load_as="proximity", set_active=True)
+            model.load_adapter(
+                str(fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)), load_as="proximity", set_active=True
+            )
         return model
 
     @cached_property

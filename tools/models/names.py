@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from ..errors import InputError
 from .weights import is_local
 
+SECRET = re.compile(r"api[-_]?key|secret|password|credential|authorization|(?:^|[-_])(?:key|token)$", re.IGNORECASE)
 _OPENAI = "https://api.openai.com/v1"
 _SERVER = re.compile(r"(?P<provider>[a-z][a-z0-9_]+):(?P<model>(?!//)\S+?)(?:@(?P<url>https?://\S+))?")
 
@@ -48,7 +49,7 @@ def server_name(name: str) -> ServerName | None:
         return None
     if not found:
         raise InputError(
-            f"No model is named {name!r}. Use starter, starter-135m, a .gguf file, hf:owner/repo/file.gguf, "
+            f"No model is named {name!r}. Use small, starter, starter-135m, a .gguf file, hf:owner/repo/file.gguf, "
             "openai:NAME, openai:NAME@URL, ollama:NAME or another LangChain provider:NAME."
         )
     if "@" in found["model"] and found["provider"] in ("openai", "ollama"):

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import missing_extra
-from .base import LanguageModel
+from .base import Json, LanguageModel
 from .names import ServerName, server_name
 from .weights import fingerprint, model_file
 
@@ -35,7 +35,9 @@ def load_local(path: Path, context: int, threads: int | None) -> LanguageModel:
     return LlamaModel(path, context, threads or default_threads())
 
 
-def connect(server: ServerName, context: int, timeout: float, concurrency: int) -> LanguageModel:
-    from .server import ChatModel
+def connect(
+    name: ServerName, context: int, timeout: float, concurrency: int, options: Json | None = None
+) -> LanguageModel:
+    from . import server  # LangChain's clients take a second to import
 
-    return ChatModel(server, context, timeout, concurrency)
+    return server.connect(name, context, timeout, concurrency, options)

@@ -2,22 +2,55 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
-from ..errors import InputError
+from ..errors import InputError, ModelUnavailable
 from ..formats.files import file_hash
-from .hub import fetch_file, fetch_folder, models_folder
 from ..text import digest
+from .hub import fetch_file, fetch_folder, models_folder
 
 log = logging.getLogger(__name__)
 
 DEFAULT = "hf:Qwen/Qwen3-4B-GGUF/Qwen3-4B-Q4_K_M.gguf"
-STARTERS = {
+STARTERS = {  # converted here, once, from their makers' own weights
+    "small": ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "Q4_0"),
     "starter": ("HuggingFaceTB/SmolLM2-360M-Instruct", "Q4_0"),
     "starter-135m": ("HuggingFaceTB/SmolLM2-135M-Instruct", "Q8_0"),
 }
+_STAND_INS = {
+    "small": (
+        "The default model (Qwen3-4B) cannot be had, so `small` (SmolLM2-1.7B) stands in. It has some skill on narrow "
+        "questions and little on whole texts. Run `tellapart models pull` when online."
+    ),
+    "starter": (
+        "The default model (Qwen3-4B) cannot be had, nor can `small`, so `starter` stands in. That model has no skill "
+        "as a judge: the verdict rests on the checker, and questions and answers will be rough. "
+        "Run `tellapart models pull` when online."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Available:
+    """A model that is on disk, and what to tell the user if it is not the default one."""
+
+    name: str
+    warning: str | None = None
+
+
+def best_available(*, offline: bool) -> Available:
+    """The default model, else `small`, else `starter`. Raises ModelUnavailable if none of them can be had."""
+    with suppress(ModelUnavailable):
+        model_file("default", offline=offline)
+        return Available("default")
+    with suppress(ModelUnavailable):
+        model_file("small", offline=offline)
+        return Available("small", _STAND_INS["small"])
+    model_file("starter", offline=offline)
+    return Available("starter", _STAND_INS["starter"])
 
 
 def is_local(name: str) -> bool:

@@ -6,7 +6,7 @@ import weakref
 from collections import OrderedDict, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import llama_cpp
 import numpy as np
@@ -17,44 +17,48 @@ lib: Any = llama_cpp  # ctypes bindings, whose annotations reject ordinary argum
 
 MAX_SEQUENCES = 16
 _BATCH = 512
-_SAVED_BYTES = 100 * 2**20  # for the attention state of preambles
+_SAVED_CONTEXTS = 1.25  # saved states hold this many contexts' worth of tokens: a whole conversation, and preambles
 _SPECIAL = lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_USER_DEFINED
 
 Tokens = tuple[int, ...]
-_Slot = tuple[int, int, int, bool]  # token, position, sequence, whether its logits are wanted
+_Stages = tuple[Tokens, ...]
+
+
+class Step(NamedTuple):
+    """A token to evaluate."""
+
+    sequence: int
+    position: int
+    token: int
+    wants_logits: bool = True
+
+
+class _Branch(NamedTuple):
+    """Sequences that have the same tokens from `start` to `end`."""
+
+    members: list[int]
+    start: int
+    end: int
 
 
 class Engine:
     def __init__(self, path: Path, context: int, threads: int) -> None:
-        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
-        lib.llama_backend_init()
-        options = lib.llama_model_default_params()
-        options.n_gpu_layers = -1 if lib.llama_supports_gpu_offload() else 0
-        self._model = lib.llama_model_load_from_file(str(path).encode(), options)
-        if not self._model:
-            raise InputError(
-                f"{path} is damaged, or not a GGUF model that llama.cpp knows. Delete it and run "
-                "`tellapart models pull`, or name another --model."
-            )
+        self._model = _load(path)
         self.vocab = lib.llama_model_get_vocab(self._model)
-        self.vocabulary_size = lib.llama_vocab_n_tokens(self.vocab)
-        self.context = min(context, lib.llama_model_n_ctx_train(self._model))
+        self.vocabulary_size: int = lib.llama_vocab_n_tokens(self.vocab)
+        self.bos: int = lib.llama_vocab_bos(self.vocab)
+        self.eos: int = lib.llama_vocab_eos(self.vocab)
+        self.needs_bos: bool = lib.llama_vocab_get_add_bos(self.vocab)
+        self.context: int = min(context, lib.llama_model_n_ctx_train(self._model))
         # A recurrent state cannot branch in the middle of a batch, so those models get one sequence at a time.
         recurrent = lib.llama_model_is_recurrent(self._model) or lib.llama_model_is_hybrid(self._model)
         self.width = 1 if recurrent else MAX_SEQUENCES
+        self.computed_tokens = 0
 
-        options = lib.llama_context_default_params()
-        options.n_ctx, options.n_batch, options.n_ubatch = self.context, _BATCH, _BATCH
-        options.n_seq_max, options.kv_unified = self.width, True
-        options.n_threads = options.n_threads_batch = threads
-        self._context = lib.llama_init_from_model(self._model, options)
-        if not self._context:
-            lib.llama_model_free(self._model)
-            raise ModelError(f"Not enough memory for a context of {self.context} tokens. Lower --context.")
+        self._context = self._new_context(threads)
         self._memory = lib.llama_get_memory(self._context)
         self._batch = lib.llama_batch_init(_BATCH, 0, 1)
-        self._saved: OrderedDict[Tokens, Any] = OrderedDict()
-        self.computed_tokens = 0
+        self._saved: OrderedDict[_Stages, ctypes.Array[ctypes.c_uint8]] = OrderedDict()
         weakref.finalize(self, _free, self._batch, self._context, self._model).atexit = False
 
     def chat_template(self) -> str | None:
@@ -68,106 +72,165 @@ class Engine:
     def name(self, token: int) -> str:
         return lib.llama_vocab_get_text(self.vocab, token).decode(errors="replace") if token >= 0 else ""
 
+    def is_end(self, token: int) -> bool:
+        return lib.llama_vocab_is_eog(self.vocab, token)
+
     def tokenize(self, text: str) -> Tokens:
         data = text.encode()
         buffer = (lib.llama_token * (len(data) + 8))()
-        return tuple(buffer[: lib.llama_tokenize(self.vocab, data, len(data), buffer, len(buffer), False, True)])
+        count = lib.llama_tokenize(self.vocab, data, len(data), buffer, len(buffer), False, True)
+        return tuple(buffer[:count])
 
-    def piece(self, token: int) -> bytes:
+    def piece(self, token: int, *, control: bool = False) -> bytes:
+        """A token's text. A control token has none, unless `control` is set."""
         buffer = ctypes.create_string_buffer(512)
-        size = lib.llama_token_to_piece(self.vocab, token, buffer, len(buffer), 0, False)
+        size = lib.llama_token_to_piece(self.vocab, token, buffer, len(buffer), 0, control)
         return buffer.raw[: max(size, 0)]
 
-    def start(self, prompts: Sequence[Tokens], preamble: Tokens = ()) -> list[np.ndarray]:
+    def start(self, prompts: Sequence[Tokens], stages: Sequence[Tokens] = ()) -> list[np.ndarray]:
         """Begin afresh with prompt i as sequence i, and return the logits after each.
 
-        `preamble`, a strict prefix of every prompt, is always evaluated alone in an empty context. Restoring its saved
-        state is then bit-identical to computing it, so results do not depend on what was asked earlier.
+        The `stages`, end to end, are a strict prefix of every prompt. Each is always evaluated alone, so restoring a
+        saved state is bit-identical to computing it, and results do not depend on what was asked earlier.
         """
         lib.llama_memory_clear(self._memory, False)
-        if preamble:
-            self._restore(preamble)
+        if stages:
+            self._evaluate_stages(tuple(stages))
             for sequence in range(1, len(prompts)):
                 lib.llama_memory_seq_cp(self._memory, 0, sequence, -1, -1)
-        logits = self._branch(prompts, len(preamble))
+        logits = self._evaluate_trie(prompts, _length(stages))
         return [logits[sequence] for sequence in range(len(prompts))]
 
     def read(self, tokens: Tokens) -> list[np.ndarray]:
         """Begin afresh, and return the logits after every token."""
         lib.llama_memory_clear(self._memory, False)
-        return self._decode([(token, position, 0, True) for position, token in enumerate(tokens)])
+        return self.advance([Step(0, position, token) for position, token in enumerate(tokens)])
 
-    def advance(self, steps: Sequence[tuple[int, int, int]]) -> list[np.ndarray]:
-        """Append one token to each of several sequences, given as (sequence, position, token), in one batch."""
-        return self._decode([(token, position, sequence, True) for sequence, position, token in steps])
-
-    def _branch(self, prompts: Sequence[Tokens], start: int) -> dict[int, np.ndarray]:
-        """Walk the prompts as a trie, a level a batch: evaluate what a group shares, then copy it to each member."""
-        logits: dict[int, np.ndarray] = {}
-        level = [(members, start) for members in _by_token(prompts, range(len(prompts)), start)]
-        while level:
-            slots: list[_Slot] = []
-            ends = []
-            for members, begin in level:
-                end = shared_length([prompts[member] for member in members])
-                finished = [member for member in members if len(prompts[member]) == end]
-                first, last = members[0], end - 1 if finished else None
-                slots += [(prompts[first][at], at, first, at == last) for at in range(begin, end)]
-                ends.append((end, finished))
-            outputs = iter(self._decode(slots))
-            deeper = []
-            for (members, begin), (end, finished) in zip(level, ends, strict=True):
-                for member in members[1:]:
-                    lib.llama_memory_seq_cp(self._memory, members[0], member, begin, end)
-                if finished:
-                    logits.update(dict.fromkeys(finished, next(outputs)))
-                deeper += [(rest, end) for rest in _by_token(prompts, members, end)]
-            level = deeper
+    def advance(self, steps: Sequence[Step]) -> list[np.ndarray]:
+        """Evaluate tokens, of any sequences, together. Returns the logits that were wanted."""
+        logits = []
+        for offset in range(0, len(steps), _BATCH):
+            logits += self._decode(steps[offset : offset + _BATCH])
         return logits
 
-    def _restore(self, preamble: Tokens) -> None:
-        if (state := self._saved.get(preamble)) is not None:
-            self._saved.move_to_end(preamble)
-            if lib.llama_state_seq_set_data(self._context, state, len(state), 0):
-                return
-        self._decode([(token, position, 0, False) for position, token in enumerate(preamble)])
+    def _new_context(self, threads: int) -> int:
+        options = lib.llama_context_default_params()
+        options.n_ctx = self.context
+        options.n_batch = options.n_ubatch = _BATCH
+        options.n_seq_max = self.width
+        options.kv_unified = True
+        options.n_threads = options.n_threads_batch = threads
+        context = lib.llama_init_from_model(self._model, options)
+        if not context:
+            lib.llama_model_free(self._model)
+            raise ModelError(f"Not enough memory for a context of {self.context} tokens. Lower --context.")
+        return context
+
+    def _evaluate_trie(self, prompts: Sequence[Tokens], start: int) -> dict[int, np.ndarray]:
+        """Walk the prompts as a trie, a level a batch: evaluate what a branch shares, then copy it to each member."""
+        logits: dict[int, np.ndarray] = {}
+        level = _branches(prompts, range(len(prompts)), start)
+        while level:
+            outputs = iter(self.advance([step for branch in level for step in _steps(prompts, branch)]))
+            for branch in level:
+                first, *others = branch.members
+                for other in others:
+                    lib.llama_memory_seq_cp(self._memory, first, other, branch.start, branch.end)
+                if finished := _finished(prompts, branch):
+                    logits.update(dict.fromkeys(finished, next(outputs)))
+            level = [twig for branch in level for twig in _branches(prompts, branch.members, branch.end)]
+        return logits
+
+    def _evaluate_stages(self, stages: _Stages) -> None:
+        """Into sequence 0, from the longest saved state. The states after the first and the last are kept."""
+        restored = self._restore(stages)
+        for count in range(restored + 1, len(stages) + 1):
+            tokens = enumerate(stages[count - 1], start=_length(stages[: count - 1]))
+            self.advance([Step(0, position, token, wants_logits=False) for position, token in tokens])
+            if count == 1:
+                self._save(stages[:1])
+        if len(stages) > max(restored, 1):
+            if restored > 1:
+                del self._saved[stages[:restored]]  # the conversation has outgrown it
+            self._save(stages)
+
+    def _restore(self, stages: _Stages) -> int:
+        """Load the saved state that covers the most stages, and say how many."""
+        for count in range(len(stages), 0, -1):
+            state = self._saved.get(stages[:count])
+            if state is not None and lib.llama_state_seq_set_data(self._context, state, len(state), 0):
+                self._saved.move_to_end(stages[:count])
+                return count
+        return 0
+
+    def _save(self, stages: _Stages) -> None:
+        while sum(map(_length, self._saved)) + _length(stages) > _SAVED_CONTEXTS * self.context:
+            self._saved.popitem(last=False)
         state = (ctypes.c_uint8 * lib.llama_state_seq_get_size(self._context, 0))()
         lib.llama_state_seq_get_data(self._context, state, len(state), 0)
-        self._saved[preamble] = state
-        while sum(map(len, self._saved.values())) > _SAVED_BYTES:
-            self._saved.popitem(last=False)
+        self._saved[stages] = state
 
-    def _decode(self, slots: Sequence[_Slot]) -> list[np.ndarray]:
-        outputs, batch = [], self._batch
-        for offset in range(0, len(slots), _BATCH):
-            part = slots[offset : offset + _BATCH]
-            batch.n_tokens = len(part)
-            for i, (token, position, sequence, wanted) in enumerate(part):
-                batch.token[i], batch.pos[i], batch.logits[i] = token, position, wanted
-                batch.n_seq_id[i], batch.seq_id[i][0] = 1, sequence
-            if status := lib.llama_decode(self._context, batch):
-                raise ModelError(f"llama.cpp could not evaluate a batch (status {status}). Try another --context.")
-            self.computed_tokens += len(part)
-            for i in (i for i, slot in enumerate(part) if slot[3]):
-                row = lib.llama_get_logits_ith(self._context, i)
-                outputs.append(np.ctypeslib.as_array(row, (self.vocabulary_size,)).copy())
-        return outputs
+    def _decode(self, steps: Sequence[Step]) -> list[np.ndarray]:
+        batch = self._batch
+        batch.n_tokens = len(steps)
+        for i, step in enumerate(steps):
+            batch.token[i] = step.token
+            batch.pos[i] = step.position
+            batch.logits[i] = step.wants_logits
+            batch.n_seq_id[i] = 1
+            batch.seq_id[i][0] = step.sequence
+        if status := lib.llama_decode(self._context, batch):
+            raise ModelError(f"llama.cpp could not evaluate a batch (status {status}). Try another --context.")
+        self.computed_tokens += len(steps)
+        rows = [lib.llama_get_logits_ith(self._context, i) for i, step in enumerate(steps) if step.wants_logits]
+        return [np.ctypeslib.as_array(row, (self.vocabulary_size,)).copy() for row in rows]
 
 
 def shared_length(prompts: Sequence[Tokens]) -> int:
-    first, last = min(prompts), max(prompts)
+    """Of the prefix that they all have. The first and the last in sorted order differ soonest."""
+    first = min(prompts)
+    last = max(prompts)
     return next((i for i, token in enumerate(first) if token != last[i]), len(first))
 
 
-def _by_token(prompts: Sequence[Tokens], group: Sequence[int], position: int) -> list[list[int]]:
-    branches = defaultdict(list)
+def _length(stages: Sequence[Tokens]) -> int:
+    return sum(map(len, stages))
+
+
+def _branches(prompts: Sequence[Tokens], group: Sequence[int], start: int) -> list[_Branch]:
+    """The members of `group` that go on past `start`, by their next token."""
+    by_token = defaultdict(list)
     for member in group:
-        if len(prompts[member]) > position:
-            branches[prompts[member][position]].append(member)
-    return list(branches.values())
+        if len(prompts[member]) > start:
+            by_token[prompts[member][start]].append(member)
+    return [_Branch(members, start, shared_length([prompts[i] for i in members])) for members in by_token.values()]
 
 
-def _free(batch: Any, context: Any, model: Any) -> None:
+def _finished(prompts: Sequence[Tokens], branch: _Branch) -> list[int]:
+    return [member for member in branch.members if len(prompts[member]) == branch.end]
+
+
+def _steps(prompts: Sequence[Tokens], branch: _Branch) -> list[Step]:
+    first = branch.members[0]
+    wanted = branch.end - 1 if _finished(prompts, branch) else None
+    return [Step(first, at, prompts[first][at], at == wanted) for at in range(branch.start, branch.end)]
+
+
+def _load(path: Path) -> int:
+    logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
+    lib.llama_backend_init()
+    options = lib.llama_model_default_params()
+    options.n_gpu_layers = -1 if lib.llama_supports_gpu_offload() else 0
+    model = lib.llama_model_load_from_file(str(path).encode(), options)
+    if not model:
+        raise InputError(
+            f"{path} is damaged, or not a GGUF model that llama.cpp knows. Delete it and run "
+            "`tellapart models pull`, or name another --model."
+        )
+    return model
+
+
+def _free(batch: object, context: int, model: int) -> None:
     lib.llama_batch_free(batch)
     lib.llama_free(context)
     lib.llama_model_free(model)

@@ -1,36 +1,35 @@
 """Seeded sampling from logits, optionally under a grammar."""
 
 import ctypes
-import json
 import weakref
 
 import numpy as np
-from llama_cpp.llama_grammar import json_schema_to_gbnf
 
 from ...errors import ModelError
-from ..base import Request
 from .engine import Engine, lib
 
 TOP_K = 40
+_SAMPLE_STRIDE = 32
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 
 
 class Sampler:
-    def __init__(self, engine: Engine, request: Request) -> None:
-        self._temperature = request.temperature
-        self._random = np.random.default_rng(request.seed)
+    def __init__(self, engine: Engine, temperature: float, seed: int, grammar: str | None) -> None:
+        self._temperature = temperature
+        self._random = np.random.default_rng(seed)
         self._grammar = None
-        if source := json_schema_to_gbnf(json.dumps(request.schema)) if request.schema else request.grammar:
-            self._grammar = lib.llama_sampler_init_grammar(engine.vocab, source.encode(), b"root")
+        if grammar:
+            self._grammar = lib.llama_sampler_init_grammar(engine.vocab, grammar.encode(), b"root")
             if not self._grammar:
-                raise ModelError(f"llama.cpp cannot read this grammar: {source!r}")
+                raise ModelError(f"llama.cpp cannot read this grammar: {grammar!r}")
             weakref.finalize(self, lib.llama_sampler_free, self._grammar).atexit = False
 
     def sample(self, logits: np.ndarray) -> int:
         # Checking the whole vocabulary against a grammar costs as much as a decoding step, so try the likeliest first.
-        tokens = self._allowed(_likeliest(logits, np.arange(len(logits))), logits)
+        tokens = self._allowed(likeliest(logits), logits)
         if not len(tokens):
-            tokens = _likeliest(logits, self._allowed(np.arange(len(logits)), logits))
+            allowed = self._allowed(np.arange(len(logits)), logits)
+            tokens = allowed[likeliest(logits[allowed])]
         if self._temperature > 0:
             weights = np.exp((logits[tokens].astype(float) - logits[tokens[0]]) / self._temperature)
             token = int(self._random.choice(tokens, p=weights / weights.sum()))
@@ -44,13 +43,23 @@ class Sampler:
         if not self._grammar:
             return tokens
         rows = np.zeros(len(tokens), _CANDIDATE)
-        rows["id"], rows["logit"] = tokens, logits[tokens]
+        rows["id"] = tokens
+        rows["logit"] = logits[tokens]
         array = lib.llama_token_data_array(rows.ctypes.data_as(lib.llama_token_data_p), len(rows), -1, False)
         lib.llama_sampler_apply(self._grammar, ctypes.byref(array))
         return rows["id"][np.isfinite(rows["logit"])]
 
 
-def _likeliest(logits: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-    if len(tokens) > TOP_K:
-        tokens = tokens[np.argpartition(logits[tokens], -TOP_K)[-TOP_K:]]
-    return tokens[np.argsort(-logits[tokens], kind="stable")]
+def likeliest(logits: np.ndarray) -> np.ndarray:
+    """The positions of the TOP_K largest logits, largest first.
+
+    No winner is below the TOP_K-th largest of a thin sample, and that threshold rules out nearly all at a glance.
+    """
+    threshold = _threshold(logits[::_SAMPLE_STRIDE])
+    contenders = np.flatnonzero(logits >= threshold)
+    contenders = contenders[logits[contenders] >= _threshold(logits[contenders])]
+    return contenders[np.argsort(-logits[contenders], kind="stable")[:TOP_K]]
+
+
+def _threshold(logits: np.ndarray) -> float:
+    return np.partition(logits, -TOP_K)[-TOP_K] if len(logits) > TOP_K else -np.inf

@@ -4,14 +4,14 @@ import subprocess
 import threading
 
 import pytest
-from support.servers import Answer, ModelServer, completion
 from support import FLORBIC, KETTLE, NOTES, VALVE, answers, free_port, program, wait_for
+from support.servers import Answer, ModelServer, completion
 from tellapart.graphs.schema.events import Called, of_kind
 from tellapart.tools.errors import ModelError
 from tellapart.tools.models.base import Request
+from tellapart.tools.models.names import server_name
 from tellapart.tools.models.server import ChatModel
 from tellapart.tools.models.weights import model_file
-from tellapart.tools.models.names import server_name
 
 HELLO = Request((("user", "Hello."),), max_tokens=8)
 
@@ -53,7 +53,9 @@ def test_a_real_server_votes_in_json(workspace, llama_server):
 def test_roles_run_on_different_models_and_a_real_server_gives_log_odds(workspace, llama_server):
     events = []
     result = (
-        workspace(strategy="research", judge_model=llama_server, corpus=NOTES).start(FLORBIC, VALVE, events.append).advance()
+        workspace(strategy="research", judge_model=llama_server, corpus=NOTES)
+        .start(FLORBIC, VALVE, events.append)
+        .advance()
     )
     assert (result.judgment["method"], result.calibrated) == ("logodds", False)
     assert {call.role for call in of_kind(events, Called) if call.model == llama_server} == {"judge"}

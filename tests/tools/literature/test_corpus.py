@@ -6,13 +6,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.servers import FILLER
 from support import NOTES, answers, free_port, make_pdf, shared, spawn, wait_for
-from tellapart.graphs.schema.settings import Settings
+from support.servers import FILLER
 from tellapart.graphs.context.resources import Resources
+from tellapart.graphs.schema.settings import Settings
 from tellapart.tools.formats.documents import read_document
-from tellapart.tools.retrieval.chroma import CHUNK, OVERLAP, chunks
 from tellapart.tools.literature.base import Query
+from tellapart.tools.retrieval.chroma import CHUNK, OVERLAP, chunks
 from tellapart.tools.retrieval.hybrid import by_cosine, hybrid
 
 FACT = "A zentrode is a porous carbon electrode used in supercapacitors."

@@ -3,8 +3,8 @@
 import numpy as np
 from support import FLORBIC, KETTLE, VALVE
 from tellapart.graphs.schema.settings import Settings
-from tellapart.tools.models.speedups import streamline
 from tellapart.tools.models.encoders import Entailer
+from tellapart.tools.models.speedups import streamline
 
 
 def test_streamlining_deberta_changes_no_score():

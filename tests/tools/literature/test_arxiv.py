@@ -6,8 +6,8 @@ from datetime import date
 from itertools import pairwise
 
 import pytest
-from support.servers import Answer, Server, feed, paper
 from support import make_pdf, shared
+from support.servers import Answer, Server, feed, paper
 from tellapart.tools.errors import SourceError
 from tellapart.tools.literature import rate_limit
 from tellapart.tools.literature.arxiv import Arxiv

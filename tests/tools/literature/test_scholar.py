@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from support.servers import Answer, scholar_page
 from support import shared
+from support.servers import Answer, scholar_page
 from tellapart.tools.errors import SourceError
 from tellapart.tools.literature.arxiv import Arxiv
 from tellapart.tools.literature.base import Query

@@ -9,10 +9,10 @@ from llama_cpp import Llama
 from tellapart.graphs.reasoning.voting import SCHEMA
 from tellapart.tools.errors import InputError
 from tellapart.tools.models.base import Request
-from tellapart.tools.models.weights import model_file
 from tellapart.tools.models.llama.model import LlamaModel
-from tellapart.tools.models.names import server_name
 from tellapart.tools.models.llama.template import ChatTemplate
+from tellapart.tools.models.names import server_name
+from tellapart.tools.models.weights import model_file
 
 SYSTEM = ("system", "You are a careful assistant who answers questions on geography and science in a few words. " * 3)
 
