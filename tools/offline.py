@@ -10,14 +10,20 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 _LOOKUPS = {"socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"}
 _SENDS = {"socket.connect", "socket.sendto", "socket.sendmsg"}
 
-_blocks: list[set[tuple[str, int]]] = []
-_lock = threading.Lock()
+
+class _Endpoint(NamedTuple):
+    host: str
+    port: int
+
+
+_exempt_by_block: dict[object, set[_Endpoint]] = {}
+_lock = threading.RLock()
 
 
 class OfflineError(OSError):
@@ -26,20 +32,35 @@ class OfflineError(OSError):
 
 @contextmanager
 def offline(exempt: Iterable[str] = ()) -> Iterator[None]:
-    """Refuse network traffic in this whole process, except to the `exempt` URLs."""
+    """Refuse network traffic in this whole process, except to the URLs that this or another open block exempts."""
     _install_hook()
-    urls = [urlsplit(url) for url in exempt]
-    allowed = {(url.hostname or "", url.port or (443 if url.scheme == "https" else 80)) for url in urls}
-    with _lock:
-        _blocks.append(allowed)
+    block = object()
+    named = set(map(_endpoint, exempt))
     try:
-        for host, port in list(allowed):
-            with suppress(OSError):
-                allowed.update((str(found[4][0]), port) for found in socket.getaddrinfo(host, port))
+        _exempt(block, named)
+        _exempt(block, named | _addresses(named))  # the names had to be let through before they could be looked up
         yield
     finally:
         with _lock:
-            _blocks.remove(allowed)
+            del _exempt_by_block[block]
+
+
+def _exempt(block: object, endpoints: set[_Endpoint]) -> None:
+    with _lock:
+        _exempt_by_block[block] = endpoints
+
+
+def _endpoint(url: str) -> _Endpoint:
+    parts = urlsplit(url)
+    return _Endpoint(parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80))
+
+
+def _addresses(endpoints: set[_Endpoint]) -> set[_Endpoint]:
+    found = set()
+    for host, port in endpoints:
+        with suppress(OSError):
+            found |= {_Endpoint(str(address[0]), port) for *_, address in socket.getaddrinfo(host, port)}
+    return found
 
 
 @cache
@@ -47,16 +68,19 @@ def _install_hook() -> None:
     sys.addaudithook(_audit)
 
 
-def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if not _blocks:
+def _audit(event: str, arguments: tuple[object, ...]) -> None:
+    if not _exempt_by_block:
         return
     if event in _LOOKUPS:
-        host, port = args[0], None
-    elif event in _SENDS and isinstance(args[1], tuple):  # anything else is a Unix socket, or already connected
-        host, port = args[1][:2]
-    else:
-        return
+        _check(arguments[0], port=None)
+    elif event in _SENDS and isinstance(arguments[1], tuple):  # anything else is a Unix socket, or already connected
+        _check(arguments[1][0], port=arguments[1][1])
+
+
+def _check(host: object, port: int | None) -> None:
     name = (host.decode() if isinstance(host, bytes) else str(host)).lower()
-    for allowed in tuple(_blocks):
-        if not any(name == known and port in (None, known_port) for known, known_port in tuple(allowed)):
-            raise OfflineError(f"--offline forbids contacting {name}")
+    with _lock:
+        blocks = list(_exempt_by_block.values())
+    allowed = any(known.host == name and port in (None, known.port) for block in blocks for known in block)
+    if blocks and not allowed:
+        raise OfflineError(f"--offline forbids contacting {name}")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ...tools.errors import InputError
-from ...tools.models.hub import fetch_table
+from ...tools.models.hub_tables import fetch_table
 from ...tools.formats.tables import Table, column_key, find_column
 from ...tools.text import counted, seed_from
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from .loopback import Server, event_stream, json_answer
+from .loopback import Answer, Server, event_stream, json_answer
 from .script import Script
 
 
@@ -47,10 +47,18 @@ def conversation(messages):
 
 
 class ModelServer(Server, Script):
+    """`listed` is what it says of its model when asked. That question is not among those `seen`."""
+
     def __init__(self):
         Server.__init__(self)
         Script.__init__(self)
         self.name = f"openai:scripted@{self.url}"
+        self.listed = None
+
+    def answer(self, seen):
+        if seen.path.endswith("/models"):
+            return json_answer({"data": [self.listed]}) if self.listed else Answer(status=404)
+        return super().answer(seen)
 
     def respond(self, seen):
         messages = seen.body["messages"]

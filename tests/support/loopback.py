@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
+from tellapart.tools.literature.rate_limit import RateLimiter
+
 
 @dataclass
 class Seen:
@@ -87,6 +89,7 @@ class Server:
         self._http = _HTTPServer(("127.0.0.1", port), _Handler)
         self._http.stand_in = self
         self.url = f"http://127.0.0.1:{self._http.server_port}"
+        RateLimiter(self.url).stamp.unlink(missing_ok=True)  # an earlier server on this port may have banned us
         threading.Thread(target=self._http.serve_forever, args=(0.005,), daemon=True).start()
 
     def answer(self, seen):

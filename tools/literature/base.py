@@ -20,17 +20,21 @@ class Paper:
     def published_before(self, day: datetime.date) -> bool:
         """True only when that is certain: a bare year counts as its last day, and no date as too late."""
         try:
-            year, *rest = map(int, (self.date or "").split("-"))
-            month = rest[0] if rest else 12
-            last_day = rest[1] if len(rest) > 1 else calendar.monthrange(year, month)[1]
-            return datetime.date(year, month, last_day) < day
+            match [int(part) for part in (self.date or "").split("-")]:
+                case [year]:
+                    return datetime.date(year, 12, 31) < day
+                case [year, month]:
+                    _, last_day = calendar.monthrange(year, month)
+                    return datetime.date(year, month, last_day) < day
+                case parts:
+                    return datetime.date(parts[0], parts[1], parts[2]) < day
         except ValueError:
             return False
 
 
 @dataclass(frozen=True)
 class Query:
-    """For an outside source, `text` is a few short phrases, separated by commas."""
+    """For an outside source, `text` is up to three key phrases, separated by commas. The first matters most."""
 
     text: str
     limit: int = 10

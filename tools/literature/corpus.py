@@ -3,9 +3,8 @@
 import logging
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +27,11 @@ _LINES = (".jsonl", ".ndjson", ".json")
 _SHORTLIST = 20
 _RERANKED = 6
 _CLEAR_LEAD = 0.25
-_VECTOR_WEIGHT, _RERANK_WEIGHT = 1.0, 0.02
+_VECTOR_WEIGHT = 1.0
+_RERANK_WEIGHT = 0.02
+_PROBLEMS_SHOWN = 3
+
+_Stamps = list[tuple[Path, int, int, int]]  # each file's size and times, which tell cheaply that it has changed
 
 
 @dataclass(frozen=True)
@@ -40,51 +43,82 @@ class LoadedCorpus:
 
 
 class Corpus:
-    def __init__(self, path: Path, embedder: Embedder, reranker: Reranker, vectors: Cache) -> None:
-        self._path, self._embedder, self._reranker, self._vectors = path, embedder, reranker, vectors
-        self._lock = threading.Lock()
+    """It follows edits to its files, but only when `identity` is read: what it serves always has that identity."""
 
-    @cached_property
+    def __init__(self, path: Path, embedder: Embedder, reranker: Reranker, vectors: Cache) -> None:
+        self._path = path
+        self._embedder = embedder
+        self._reranker = reranker
+        self._vectors = vectors
+        self._lock = threading.RLock()
+        self._stamps: _Stamps = []
+        self._identity = ""
+        self._loaded: LoadedCorpus | None = None
+
+    @property
     def identity(self) -> str:
-        """A hash of the content, wherever it lies."""
-        return digest([(self._name(path), file_hash(path)) for path in corpus_files(self._path)])
+        """A hash of the content as it is now, wherever it lies."""
+        with self._lock:
+            stamps = self._current_stamps()
+            if stamps != self._stamps:
+                identity = digest([(self._name(path), file_hash(path)) for path, *_ in stamps])
+                if identity != self._identity:
+                    self._loaded = None
+                self._identity = identity
+                self._stamps = stamps
+            return self._identity
 
     def search(self, query: Query) -> list[Paper]:
         """Keywords over the full text shortlist, vectors of the abstracts reorder, and a close call is reranked."""
         shelf = self.shelf()
         query.warnings.extend(shelf.problems)
-        scores = shelf.keywords.scores(query.text)
-        if query.before:
-            scores = scores * [paper.published_before(query.before) for paper in shelf.papers]
-            if undated := sum(paper.date is None for paper in shelf.papers):
-                query.warnings.append(f"--before left out {counted(undated, 'undated document')} of {self._path.name}.")
-        shortlist = [i for i in np.argsort(-scores, kind="stable")[: max(_SHORTLIST, query.limit)] if scores[i] > 0]
-        papers, scores = [shelf.papers[i] for i in shortlist], scores[shortlist]
+        keyword_scores = self._keyword_scores(shelf, query)
+        shortlist = [i for i in _best_first(keyword_scores)[: max(_SHORTLIST, query.limit)] if keyword_scores[i] > 0]
+        papers = [shelf.papers[i] for i in shortlist]
         if len(papers) < 2:
             return papers
-        scores = scores / scores[0] + _VECTOR_WEIGHT * self.similarities(query.text, papers)
-        order = np.argsort(-scores, kind="stable")
-        if len(close := [i for i in order[:_RERANKED] if scores[i] > scores[order[0]] - _CLEAR_LEAD]) > 1:
+        scores = keyword_scores[shortlist] / keyword_scores.max()
+        scores += _VECTOR_WEIGHT * self.similarities(query.text, papers)
+        close = [i for i in _best_first(scores)[:_RERANKED] if scores[i] > scores.max() - _CLEAR_LEAD]
+        if len(close) > 1:
             reranked = self._reranker.score(shorten(query.text, 150), [_summary(papers[i]) for i in close])
             scores[close] += _RERANK_WEIGHT * (reranked - reranked.min())
-        return [papers[i] for i in np.argsort(-scores, kind="stable")[: query.limit]]
+        return [papers[i] for i in _best_first(scores)[: query.limit]]
 
     def full_text(self, paper: Paper) -> FullText:
         return FullText(self.shelf().texts[paper.id])
 
     def similarities(self, text: str, papers: list[Paper]) -> np.ndarray:
-        return (
-            cached_vectors(self._embedder, self._vectors, list(map(_summary, papers))) @ self._embedder.embed([text])[0]
-        )
+        vectors = cached_vectors(self._embedder, self._vectors, [_summary(paper) for paper in papers])
+        return vectors @ self._embedder.embed([text])[0]
 
     def shelf(self) -> LoadedCorpus:
         with self._lock:
-            return self._shelf
+            if self._loaded is None:
+                expected = self._identity or self.identity
+                loaded = self._load()
+                if self.identity != expected:
+                    raise InputError(f"{self._path} has changed since this run began. Start a new run.")
+                self._loaded = loaded
+            return self._loaded
 
-    @cached_property
-    def _shelf(self) -> LoadedCorpus:
+    def _current_stamps(self) -> _Stamps:
+        statuses = {path: path.stat() for path in corpus_files(self._path)}
+        return [(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns) for path, status in statuses.items()]
+
+    def _keyword_scores(self, shelf: LoadedCorpus, query: Query) -> np.ndarray:
+        scores = shelf.keywords.scores(query.text)
+        if not query.before:
+            return scores
+        if undated := sum(paper.date is None for paper in shelf.papers):
+            query.warnings.append(f"--before left out {counted(undated, 'undated document')} of {self._path.name}.")
+        return np.where([paper.published_before(query.before) for paper in shelf.papers], scores, 0.0)
+
+    def _load(self) -> LoadedCorpus:
         log.info("Reading %s ...", self._path.name)
-        papers, texts, problems = [], {}, []
+        papers: list[Paper] = []
+        texts: dict[str, str] = {}
+        problems: list[str] = []
         for path in corpus_files(self._path):
             try:
                 for paper, text in self._read(path, problems):
@@ -97,33 +131,26 @@ class Corpus:
                 problems.append(str(error))
         if not papers:
             raise InputError(f"{self._path} holds no paper that can be read. {' '.join(problems[:1])}".strip())
-        if len(problems) > 3:
-            problems[3:] = [f"{len(problems) - 3:,} more in {self._path.name}."]
+        shown = problems[:_PROBLEMS_SHOWN]
+        if len(problems) > len(shown):
+            shown.append(f"{len(problems) - len(shown):,} more in {self._path.name}.")
         index = KeywordIndex([f"{paper.title} {paper.abstract} {texts[paper.id]}" for paper in papers])
-        return LoadedCorpus(papers, texts, index, [f"Skipped: {problem}" for problem in problems])
+        return LoadedCorpus(papers, texts, index, [f"Skipped: {problem}" for problem in shown])
 
     def _read(self, path: Path, problems: list[str]) -> Iterator[tuple[Paper, str]]:
-        if path.suffix.lower() not in _LINES:
-            document = read_document(path)
-            yield (
-                Paper(self._name(path), document.title, squeeze(shorten(re.sub(r"\A#.*\n", "", document.text), 200))),
-                document.text,
-            )
+        """Each paper in a file, with its text."""
+        if path.suffix.lower() in _LINES:
+            yield from self._read_rows(path, problems)
             return
+        document = read_document(path)
+        without_heading = re.sub(r"\A#.*\n", "", document.text)
+        yield Paper(self._name(path), document.title, squeeze(shorten(without_heading, 200))), document.text
+
+    def _read_rows(self, path: Path, problems: list[str]) -> Iterator[tuple[Paper, str]]:
         found: list[str] = []
-        rows = [
-            (
-                number,
-                {
-                    name.strip().lower(): clean(str(value)).strip()
-                    for name, value in record.items()
-                    if value is not None
-                },
-            )
-            for number, record in json_records(path, found)
-        ]
-        european = bool(day_first(row.get("date", "") for _, row in rows))
-        for number, row in rows:
+        rows = {number: _as_text(record) for number, record in json_records(path, found)}
+        european = bool(day_first(row.get("date", "") for row in rows.values()))
+        for number, row in rows.items():
             if text := row.get("text") or row.get("abstract"):
                 yield _paper(row, text, f"{self._name(path)}:{number}", european), text
             else:
@@ -151,8 +178,17 @@ def corpus_files(path: Path) -> list[Path]:
     return found
 
 
+def _best_first(scores: np.ndarray) -> np.ndarray:
+    return np.argsort(-scores, kind="stable")
+
+
+def _as_text(record: Mapping[str, object]) -> dict[str, str]:
+    return {name.strip().lower(): clean(str(value)).strip() for name, value in record.items() if value is not None}
+
+
 def _paper(row: dict[str, str], text: str, fallback_id: str, european: bool) -> Paper:
-    spelled, link = row.get("date") or row.get("year", ""), row.get("url") or row.get("source", "")
+    spelled = row.get("date") or row.get("year", "")
+    link = row.get("url") or row.get("source", "")
     partial = re.fullmatch(r"(\d{4}(?:-\d\d)?)(?:\.0)?", spelled)
     return Paper(
         id=row.get("id") or fallback_id,

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from typing import Any
+
+import lxml.html
+from lxml.html import HtmlElement
 
 from ..errors import SourceError
 from ..formats.documents import PDFIUM, unhyphenate
@@ -12,6 +14,8 @@ MAX_PAGES = 80
 MAX_CHARACTERS = 300_000
 _SHORTEST = 500
 
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = (*_HEADINGS, "p", "figcaption")
 _FURNITURE = ("ltx_bibliography", "ltx_authors", "ltx_note", "ltx_cite", "ltx_TOC", "ltx_tabular", "ltx_ERROR")
 _REFERENCES = re.compile(r"^\s*(?:[\dIVX]+\.?\s+)?(?:references|bibliography)\s*$", re.IGNORECASE | re.MULTILINE)
 _APPENDIX = re.compile(r"^(?:Appendix\b.{0,60}|A\.? +[A-Z][a-z]+(?: [A-Za-z-]+){0,7})$", re.MULTILINE)
@@ -20,14 +24,20 @@ _STAMP = re.compile(r"arXiv:\S+\s+\[[\w.-]+\]\s+\d{1,2} \w{3} \d{4}")
 
 def from_html(content: bytes) -> str:
     """Raises SourceError for anything but a whole LaTeXML article."""
-    import lxml.html
-
     if b"ltx_document" not in content or b"</article>" not in content:
         raise SourceError("the page is not a whole paper")
-    page: Any = lxml.html.fromstring(content, parser=lxml.html.HTMLParser(encoding="utf-8"))
-    if not (articles := page.find_class("ltx_document")):
+    page = lxml.html.fromstring(content, parser=lxml.html.HTMLParser(encoding="utf-8"))
+    articles = page.find_class("ltx_document")
+    if not articles:
         raise SourceError("the page is not a paper")
     article = articles[0]
+    _drop_furniture(article)
+    _spell_formulas(article)
+    outermost = [node for node in article.iter(*_BLOCKS) if not list(node.iterancestors(*_BLOCKS))]
+    return _checked("\n\n".join(filter(None, map(_line, outermost))))
+
+
+def _drop_furniture(article: HtmlElement) -> None:
     furniture = [node for name in _FURNITURE for node in article.find_class(name)]
     for node in [*article.iter("script", "style", "nav"), *furniture]:
         _drop(node, article)
@@ -35,17 +45,21 @@ def from_html(content: bytes) -> str:
         section = heading.getparent()
         if _REFERENCES.fullmatch(squeeze(heading.text_content())) and section.tag == "section":
             _drop(section, article)
+
+
+def _spell_formulas(article: HtmlElement) -> None:
     for formula in list(article.iter("math")):
         spelled = formula.get("alttext", "")
         formula.clear(keep_tail=True)
         formula.text = spelled
-    blocks = ("h1", "h2", "h3", "h4", "h5", "h6", "p", "figcaption")
-    outermost = (node for node in article.iter(*blocks) if next(node.iterancestors(*blocks), None) is None)
-    lines = [("## " if node.tag[0] == "h" else "") + squeeze(node.text_content()) for node in outermost]
-    return _checked("\n\n".join(line for line in lines if line.strip("# ")))
 
 
-def _drop(node: Any, article: Any) -> None:
+def _line(node: HtmlElement) -> str:
+    text = squeeze(node.text_content())
+    return f"## {text}" if text and node.tag in _HEADINGS else text
+
+
+def _drop(node: HtmlElement, article: HtmlElement) -> None:
     if node is not article and node.getparent() is not None:
         node.drop_tree()
 
@@ -53,16 +67,24 @@ def _drop(node: Any, article: Any) -> None:
 def from_pdf(content: bytes) -> str:
     import pypdfium2
 
+    if b"%PDF" not in content[:1024]:
+        raise SourceError("a web page came in place of the PDF")
     try:
         with PDFIUM, pypdfium2.PdfDocument(content) as pdf:
             pages = [pdf[number].get_textpage().get_text_range() for number in range(min(len(pdf), MAX_PAGES))]
     except pypdfium2.PdfiumError:
         raise SourceError("the PDF is damaged") from None
     text = "\n".join(_without_furniture([clean(unhyphenate(page)) for page in pages]))
-    if headings := list(_REFERENCES.finditer(text)):
-        appendix = _APPENDIX.search(text, headings[-1].end())
-        text = text[: headings[-1].start()] + (text[appendix.start() :] if appendix else "")
-    return _checked(squeeze(text))
+    return _checked(squeeze(_without_references(text)))
+
+
+def _without_references(text: str) -> str:
+    headings = list(_REFERENCES.finditer(text))
+    if not headings:
+        return text
+    body = text[: headings[-1].start()]
+    appendix = _APPENDIX.search(text, headings[-1].end())
+    return body + text[appendix.start() :] if appendix else body
 
 
 def _without_furniture(pages: list[str]) -> list[str]:

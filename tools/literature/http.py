@@ -2,14 +2,15 @@
 
 import threading
 import time
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from urllib.parse import urljoin, urlsplit
 
 import requests
 import urllib3
+from tenacity import Retrying, retry_if_exception, stop_after_attempt
 
 from ..errors import SourceError
 from .rate_limit import LONGEST_WAIT, RateLimiter
@@ -17,8 +18,27 @@ from .rate_limit import LONGEST_WAIT, RateLimiter
 USER_AGENT = f"tellapart/{version('tellapart')} (open-source patent comparison tool; python-requests)"
 _CONNECT_SECONDS = 4.0
 _REDIRECTS = 3
-_LONGEST_BAN = 3600.0
-_REST_SECONDS = 30.0  # after the service has failed, requests fail at once for this long
+_REFUSALS = (403, 406)
+
+# For how many seconds a service is left alone.
+_AFTER_A_FAILURE = 30.0
+_AFTER_A_STALL = 300.0  # arXiv stalls a client that it is about to throttle
+_AFTER_A_REFUSAL = 3600.0  # and it takes more requests after a refusal for an attack
+
+
+class Refused(SourceError):
+    """The service wants no more requests from us."""
+
+
+class LedAway(SourceError):
+    """The service pointed to a host that is not its own."""
+
+
+class _Busy(SourceError):
+    def __init__(self, status: int, wait: float) -> None:
+        reason = "it is limiting our rate" if status == 429 else "it is out of order"
+        super().__init__(f"{reason} (HTTP {status})")
+        self.wait = wait
 
 
 @dataclass(frozen=True)
@@ -30,47 +50,71 @@ class Page:
 
 
 class Fetcher:
-    """Requests go to `hosts` only. `base`, when given, replaces the scheme and host of each."""
+    """Requests go only to the hosts in `paces`, each with the seconds of quiet that it asks for after one.
 
-    def __init__(self, hosts: tuple[str, ...], base: str | None, interval: float, timeout: float, tries: int) -> None:
-        self._hosts, self._base = hosts, urlsplit(base) if base else None
-        self._interval, self._timeout, self._tries = interval, timeout, tries
-        self._limiter = RateLimiter(base or hosts[0], interval)
+    `base`, when given, replaces the scheme and host of each request. With one try, "try later" is a refusal.
+    """
+
+    def __init__(self, paces: Mapping[str, float], base: str | None, timeout: float, tries: int) -> None:
+        self._paces = paces
+        self._first_host = next(iter(paces))
+        self._base = urlsplit(base) if base else None
+        self._timeout = timeout
+        self._tries = tries
+        self._limiter = RateLimiter(base or self._first_host)
         self._session = requests.Session()
-        self._resting_until, self._failure = 0.0, ""
+        self._failure = SourceError()
+        self._resting_until = 0.0
 
     def get(self, url: str, limit: int) -> Page:
-        """The final reply, of any status. Raises SourceError when none comes, or only "try later"."""
-        if time.monotonic() < self._resting_until:
-            raise SourceError(self._failure)
+        """The final reply, of any status. Raises SourceError when none comes, or a refusal, or only "try later"."""
         for _ in range(_REDIRECTS + 1):
-            url = self._own(url)
             page = self._with_retries(url, limit)
             if not page.location:
                 return page
             url = urljoin(url, page.location)
         raise SourceError("it redirects without end")
 
+    def refusal(self, reason: str) -> SourceError:
+        """Keep every process away for an hour. Returns the error to raise."""
+        self._limiter.close_for(_AFTER_A_REFUSAL)
+        return self._rest(Refused(f"{reason}, so it is left alone for an hour"), _AFTER_A_REFUSAL)
+
+    def _with_retries(self, url: str, limit: int) -> Page:
+        """The rate limiter does the waiting, so that other processes wait too."""
+        retrying = Retrying(
+            retry=retry_if_exception(lambda error: isinstance(error, _Busy) and error.wait <= LONGEST_WAIT),
+            stop=stop_after_attempt(self._tries),
+            reraise=True,
+        )
+        try:
+            return retrying(lambda: self._once(url, limit, retrying.statistics["attempt_number"]))
+        except _Busy as busy:
+            raise self._rest(SourceError(str(busy)), _AFTER_A_FAILURE) from None
+
+    def _once(self, url: str, limit: int, attempt: int) -> Page:
+        address = self._own(url)
+        pace = self._paces.get(urlsplit(url).netloc, self._paces[self._first_host])
+        self._check_not_resting()
+        with self._limiter.turn(pace):
+            self._check_not_resting()  # the request before ours in the queue may have failed
+            page = self._within_deadline(address, limit)
+            status = page.status_code
+            if status in _REFUSALS or (status == 429 and self._tries == 1):
+                raise self.refusal(f"it blocked us (HTTP {status})")
+            if status == 429 or status >= 500:
+                wait = pace * attempt if page.retry_after is None else page.retry_after
+                self._limiter.close_for(min(wait, _AFTER_A_REFUSAL))
+                raise _Busy(status, wait)
+            return page
+
     def _own(self, url: str) -> str:
         address = urlsplit(url)
-        if address.netloc not in self._hosts and not (self._base and address.netloc == self._base.netloc):
-            raise SourceError(f"it pointed to another host, {address.netloc[:60]!r}, which is not followed")
+        if address.netloc not in self._paces and not (self._base and address.netloc == self._base.netloc):
+            raise LedAway(f"it pointed to another host, {address.netloc[:60]!r}, which is not followed")
         if self._base:
             return address._replace(scheme=self._base.scheme, netloc=self._base.netloc).geturl()
         return address._replace(scheme="https").geturl()
-
-    def _with_retries(self, url: str, limit: int) -> Page:
-        for attempt in range(1, self._tries + 1):
-            with self._limiter.turn():
-                page = self._within_deadline(url, limit)
-                if self._tries == 1 or not (page.status_code == 429 or page.status_code >= 500):
-                    return page
-                wait = self._interval * attempt if page.retry_after is None else page.retry_after
-                self._limiter.close_for(min(wait, _LONGEST_BAN))
-            if wait > LONGEST_WAIT or attempt == self._tries:
-                busy = "it is limiting our rate" if page.status_code == 429 else "it is out of order"
-                raise self._failed(f"{busy} (HTTP {page.status_code})")
-        raise ValueError("tries must be positive")
 
     def _within_deadline(self, url: str, limit: int) -> Page:
         """On a thread of its own: a name look-up or a trickle of bytes can outlast any socket timeout."""
@@ -86,9 +130,10 @@ class Fetcher:
         try:
             return future.result(self._timeout)
         except (TimeoutError, requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
-            raise self._failed(f"it did not answer within {self._timeout:g} s") from None
+            stalled = SourceError(f"it did not answer within {self._timeout:g} s, and may be limiting our rate")
+            raise self._rest(stalled, _AFTER_A_STALL) from None
         except (requests.RequestException, OSError):
-            raise self._failed("it cannot be reached") from None
+            raise self._rest(SourceError("it cannot be reached"), _AFTER_A_FAILURE) from None
         except urllib3.exceptions.HTTPError:
             raise SourceError("its reply broke off") from None
 
@@ -100,7 +145,7 @@ class Fetcher:
         adapter = self._session.get_adapter(url)
         with adapter.send(request, timeout=(_CONNECT_SECONDS, self._timeout), **options) as reply:
             if reply.is_redirect:
-                return Page(reply.status_code, b"", reply.headers["location"])
+                return Page(reply.status_code, b"", location=reply.headers["location"])
             body = bytearray()
             while block := reply.raw.read1(2**16, decode_content=True):
                 body += block
@@ -108,19 +153,21 @@ class Fetcher:
                     raise SourceError(f"its reply is larger than {limit // 2**20} MB")
                 if time.monotonic() > deadline:
                     raise TimeoutError
-            return Page(reply.status_code, bytes(body), None, _seconds(reply.headers.get("retry-after", "")))
+            return Page(reply.status_code, bytes(body), retry_after=_seconds(reply.headers.get("retry-after", "")))
 
-    def _failed(self, reason: str) -> SourceError:
-        self._failure = reason
-        self._resting_until = time.monotonic() + _REST_SECONDS
-        return SourceError(reason)
+    def _rest(self, failure: SourceError, seconds: float) -> SourceError:
+        """Have requests fail at once, in the same way, for a while."""
+        self._failure = failure
+        self._resting_until = time.monotonic() + seconds
+        return failure
+
+    def _check_not_resting(self) -> None:
+        if time.monotonic() < self._resting_until:
+            raise type(self._failure)(str(self._failure))
 
 
 def _seconds(retry_after: str) -> float | None:
-    """Retry-After is a number of seconds or a date."""
     try:
-        if retry_after.strip().isdigit():
-            return float(retry_after)
-        return max(parsedate_to_datetime(retry_after).timestamp() - time.time(), 0.0)
-    except ValueError:
+        return urllib3.Retry().parse_retry_after(retry_after)
+    except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
         return None

@@ -7,10 +7,9 @@ a captcha, so ours replaces it. At the first block we stop, and stay away for an
 import os
 import re
 import threading
-import time
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from bs4 import BeautifulSoup
 
@@ -18,13 +17,13 @@ from ..errors import SourceError, one_line
 from ..text import digest, squeeze, words
 from .arxiv import IDENTIFIER, Arxiv, same_title
 from .base import FullText, Paper, Query
-from .http import Fetcher
+from .http import Fetcher, LedAway
 
 INTERVAL = 10.0
 _PAGE_BYTES = 3 * 2**20
-_AWAY_SECONDS = 3600.0
 _ARXIV_LINK = re.compile(rf"https?://(?:www\.|export\.)?arxiv\.org/(?:abs|pdf|html)/({IDENTIFIER})")
 _CAPTCHA = "#gs_captcha_ccl, #gs_captcha_f, #recaptcha, #captcha-form, .rc-doscaptcha-body"
+_BLOCKED = "it blocked us as a robot"
 _lock = threading.Lock()  # scholarly's Navigator is a singleton that keeps page state
 
 
@@ -34,8 +33,7 @@ class Scholar:
     ) -> None:
         self._arxiv = arxiv
         pace = interval if base else max(interval, INTERVAL)
-        self._fetcher = Fetcher(("scholar.google.com",), base, pace, timeout, tries=1)
-        self._blocked_until = 0.0
+        self._fetcher = Fetcher({"scholar.google.com": pace}, base, timeout, tries=1)
 
     def search(self, query: Query) -> list[Paper]:
         rows = self.rows(query)
@@ -57,38 +55,37 @@ class Scholar:
 
     def rows(self, query: Query) -> list[Paper]:
         """Scholar's own results. A row that links to arXiv has that paper's id."""
+        text = query.text.replace(",", "")
+        last_year = query.before.year if query.before else None
         with _lock:
-            scholarly, navigator = _scholarly()
-            navigator._get_page = lambda url, premium=False: self._page(url)
-            text = query.text.replace(",", "")
+            library = _scholarly()
+            library.navigator._get_page = lambda url, premium=False: self._page(url)
             query.sent.append(text)
-            year = query.before and query.before.year
             try:
-                found = scholarly.search_pubs(text, patents=False, citations=False, year_high=year)
+                found = library.client.search_pubs(text, patents=False, citations=False, year_high=last_year)
                 return [_paper(row) for row in islice(found, query.limit)]
             except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
                 raise SourceError(f"its page has a layout that cannot be read ({one_line(error, 60)})") from None
 
     def _on_arxiv(self, rows: list[Paper], query: Query) -> dict[str, Paper]:
-        ids = [row.id.removeprefix("arxiv:") for row in rows if row.id.startswith("arxiv:")]
-        resolved = {paper.id: paper for paper in self._arxiv.by_ids(list(dict.fromkeys(ids)), query)} if ids else {}
-        rest = [row for row in rows if row.id not in resolved and len(words(row.title)) > 2]
-        matched = self._arxiv.by_titles([row.title for row in rest], query) if rest else {}
-        return resolved | {row.id: matched[row.title] for row in rest if row.title in matched}
+        """The papers that arXiv has, by the id of their row: through its link, or else its title."""
+        resolved = {}
+        if ids := [row.id.removeprefix("arxiv:") for row in rows if row.id.startswith("arxiv:")]:
+            resolved = {paper.id: paper for paper in self._arxiv.by_ids(list(dict.fromkeys(ids)), query)}
+        if rest := [row for row in rows if row.id not in resolved and len(words(row.title)) > 2]:
+            by_title = self._arxiv.by_titles([row.title for row in rest], query)
+            resolved |= {row.id: by_title[row.title] for row in rest if row.title in by_title}
+        return resolved
 
     def _page(self, url: str) -> str:
-        if time.monotonic() < self._blocked_until:
-            raise SourceError("it blocked us earlier, so it is left alone")
         try:
             page = self._fetcher.get(url, _PAGE_BYTES)
-        except SourceError as error:
-            if "another host" in str(error):  # Google's "unusual traffic" page
-                raise self._blocked() from None
-            raise
+        except LedAway:  # to Google's "unusual traffic" page
+            raise self._fetcher.refusal(_BLOCKED) from None
         soup = BeautifulSoup(page.content.decode(errors="replace"), "html.parser")
         rows = soup.select("div.gs_r:has(div.gs_ri)")
-        if page.status_code in (403, 429) or soup.select_one(_CAPTCHA) or (not rows and "unusual traffic" in soup.text):
-            raise self._blocked()
+        if soup.select_one(_CAPTCHA) or (not rows and "unusual traffic" in soup.text):
+            raise self._fetcher.refusal(_BLOCKED)
         if page.status_code != 200 or not (rows or "did not match any articles" in soup.text):
             raise SourceError(f"its reply (HTTP {page.status_code}) is not a page of results")
         if b"<html" in page.content.lower() and b"</html>" not in page.content.lower():
@@ -100,13 +97,16 @@ class Scholar:
             count.decompose()
         return str(soup)
 
-    def _blocked(self) -> SourceError:
-        self._blocked_until = time.monotonic() + _AWAY_SECONDS
-        return SourceError("it blocked the request, so Scholar is now off")
+
+class _Scholarly(NamedTuple):
+    """The library has no annotations that fit."""
+
+    client: Any
+    navigator: Any
 
 
 @cache
-def _scholarly() -> tuple[Any, Any]:
+def _scholarly() -> _Scholarly:
     environment = dict(os.environ)  # importing it loads any .env file that it can find
     try:
         from scholarly import scholarly
@@ -115,11 +115,12 @@ def _scholarly() -> tuple[Any, Any]:
         for name in os.environ.keys() - environment.keys():
             del os.environ[name]
         os.environ.update(environment)
-    return scholarly, Navigator()
+    return _Scholarly(scholarly, Navigator())
 
 
 def _paper(row: dict[str, Any]) -> Paper:
-    bib, link = row["bib"], row.get("pub_url", "")
+    bib = row["bib"]
+    link = row.get("pub_url", "")
     title = squeeze(bib["title"])
     on_arxiv = _ARXIV_LINK.match(link) or _ARXIV_LINK.match(row.get("eprint_url", ""))
     return Paper(

@@ -9,8 +9,21 @@ from ..errors import InputError
 from .weights import is_local
 
 SECRET = re.compile(r"api[-_]?key|secret|password|credential|authorization|(?:^|[-_])(?:key|token)$", re.IGNORECASE)
-_OPENAI = "https://api.openai.com/v1"
 _SERVER = re.compile(r"(?P<provider>[a-z][a-z0-9_]+):(?P<model>(?!//)\S+?)(?:@(?P<url>https?://\S+))?")
+_OPENAI = "https://api.openai.com/v1"
+_OLLAMA_PORT = 11434
+_EVERY_INTERFACE = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}  # fit to listen on, but not to call
+
+# Where a provider's own client sends its requests: the variables that it reads, and then its default.
+_ADDRESSES = {
+    "anthropic": (("ANTHROPIC_API_URL", "ANTHROPIC_BASE_URL"), "https://api.anthropic.com"),
+    "azure_openai": (("AZURE_OPENAI_ENDPOINT",), None),
+    "deepseek": (("DEEPSEEK_API_BASE",), "https://api.deepseek.com"),
+    "google_genai": (("GOOGLE_GEMINI_BASE_URL",), "https://generativelanguage.googleapis.com"),
+    "groq": (("GROQ_API_BASE", "GROQ_BASE_URL"), "https://api.groq.com"),
+    "mistralai": (("MISTRAL_BASE_URL",), "https://api.mistral.ai"),
+    "openai": (("OPENAI_BASE_URL",), _OPENAI),
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +33,8 @@ class ServerName:
     explicit_url: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.provider}:{self.model}" + (f"@{self.explicit_url}" if self.explicit_url else "")
+        address = f"@{self.explicit_url}" if self.explicit_url else ""
+        return f"{self.provider}:{self.model}{address}"
 
     @property
     def openai_protocol(self) -> bool:
@@ -32,20 +46,33 @@ class ServerName:
 
     @property
     def url(self) -> str | None:
+        """None for a provider whose address we do not know, unless it is given after an @."""
         if self.provider == "ollama":
-            host = self.explicit_url or os.environ.get("OLLAMA_HOST") or "127.0.0.1"
-            host = host if "://" in host else f"http://{host}" + ("" if ":" in host else ":11434")
-            return host.rstrip("/").removesuffix("/v1") + "/v1"
-        if self.provider == "openai":
-            url = (self.explicit_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI).rstrip("/")
+            return _ollama_url(self.explicit_url or os.environ.get("OLLAMA_HOST", ""))
+        variables, default = _ADDRESSES.get(self.provider, ((), None))
+        url = self.explicit_url or next(filter(None, map(os.environ.get, variables)), default)
+        if url and self.provider == "openai":
+            url = url.rstrip("/")
             return url if urlsplit(url).path else f"{url}/v1"
-        return self.explicit_url
+        return url
+
+    @property
+    def key_variable(self) -> str | None:
+        """None where the provider's client finds its own key, which thus never goes to an address after an @."""
+        if self.explicit_url or self.provider == "ollama":
+            return "TELLAPART_API_KEY"
+        return "OPENAI_API_KEY" if self.provider == "openai" else None
+
+    @property
+    def key(self) -> str | None:
+        return os.environ.get(self.key_variable) if self.key_variable else None
 
 
 def server_name(name: str) -> ServerName | None:
     """The server that `name` means, or None for a local model."""
     found = _SERVER.fullmatch(name)
-    if is_local(name) and not (found and found["provider"] != "hf"):
+    names_a_provider = found and found["provider"] != "hf"
+    if is_local(name) and not names_a_provider:
         return None
     if not found:
         raise InputError(
@@ -55,11 +82,30 @@ def server_name(name: str) -> ServerName | None:
     if "@" in found["model"] and found["provider"] in ("openai", "ollama"):
         raise InputError(f"The address in {name!r} must start with http:// or https://.")
     if found["url"]:
-        try:
-            address = urlsplit(found["url"])
-            _ = address.port
-        except ValueError as error:
-            raise InputError(f"The address in {name!r} is not valid: {error}.") from None
-        if address.username or address.query:
-            raise InputError("A model's address is logged, so it may hold no key. Put that in TELLAPART_API_KEY.")
+        _check_address(found["url"], name)
     return ServerName(found["provider"], found["model"], found["url"])
+
+
+def _check_address(url: str, name: str) -> None:
+    try:
+        address = urlsplit(url)
+        _ = address.port
+    except ValueError as error:
+        raise InputError(f"The address in {name!r} is not valid: {error}.") from None
+    if address.username or address.query:
+        raise InputError("A model's address is logged, so it may hold no key. Put that in TELLAPART_API_KEY.")
+
+
+def _ollama_url(host: str) -> str:
+    """As Ollama reads OLLAMA_HOST, in which the scheme, the host and the port are all optional."""
+    has_scheme = "://" in host
+    try:
+        parts = urlsplit(host if has_scheme else f"http://{host}")
+        port = parts.port or (None if has_scheme else _OLLAMA_PORT)
+    except ValueError as error:
+        raise InputError(f"OLLAMA_HOST is not an address: {error}. Write it as host:port.") from None
+    name = _EVERY_INTERFACE.get(parts.hostname) or str(parts.hostname)
+    address = f"[{name}]" if ":" in name else name
+    if port:
+        address = f"{address}:{port}"
+    return f"{parts.scheme}://{address}{parts.path.rstrip('/').removesuffix('/v1')}/v1"

@@ -1,16 +1,20 @@
-"""Language models by name. Each is loaded once, and only when a call is not in the cache."""
+"""From a language model's name to the model, and to what stands for it in the cache."""
 
 import logging
 import os
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..errors import missing_extra
+from ..errors import InputError
+from ..text import digest
 from .base import Json, LanguageModel
 from .names import ServerName, server_name
+from .served import served_model
 from .weights import fingerprint, model_file
 
 log = logging.getLogger(__name__)
+
+_SERVING = " serving "
 
 
 def default_threads() -> int:
@@ -19,16 +23,32 @@ def default_threads() -> int:
     return cores if cores <= 4 else max(4, cores // 2)
 
 
-def model_fingerprint(name: str, *, offline: bool) -> str:
-    """What stands for a model in cache keys and manifests: a file's hash, or a server's model and address."""
-    if server := server_name(name):
-        return f"{server.provider}:{server.model}@{server.url}"
-    return f"sha256:{fingerprint(model_file(name, offline=offline))}"
+def model_fingerprint(name: str, *, offline: bool, options: Json | None = None) -> str:
+    """A file's hash. Or a server's model and address, the user's options, and what the server says that it serves."""
+    server = server_name(name)
+    if not server:
+        return f"sha256:{fingerprint(model_file(name, offline=offline))}"
+    found = f"{server.provider}:{server.model}@{server.url if server.openai_protocol else server.explicit_url}"
+    if options:
+        found += f" with {digest(options)[:12]}"
+    if served := served_model(server):
+        found += _SERVING + served
+    return found
+
+
+def same_model(pinned: str, measured: str) -> bool:
+    """Whether two fingerprints agree. What a server says of its model counts only when both have it."""
+    if _SERVING in pinned and _SERVING in measured:
+        return pinned == measured
+    return pinned.partition(_SERVING)[0] == measured.partition(_SERVING)[0]
 
 
 def load_local(path: Path, context: int, threads: int | None) -> LanguageModel:
     if find_spec("llama_cpp") is None:
-        raise missing_extra("A local model", "local")
+        raise InputError(
+            "A local model needs llama.cpp. Run `pip install llama-cpp-python==0.3.38`, which needs a C++ compiler. "
+            "Or use a model server, such as --model ollama:qwen3:4b-instruct."
+        )
     from .llama.model import LlamaModel
 
     log.info("Loading %s ...", path.name)

@@ -1,6 +1,7 @@
 """From a local model's name to a GGUF file on disk, and that file's fingerprint."""
 
 import logging
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from filelock import FileLock
 from ..errors import InputError, ModelUnavailable
 from ..formats.files import file_hash
 from ..text import digest
-from .hub import fetch_file, fetch_folder, models_folder
+from .hub import fetch_folder, fetch_gguf, gguf_parts, models_folder
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +21,7 @@ STARTERS = {  # converted here, once, from their makers' own weights
     "starter": ("HuggingFaceTB/SmolLM2-360M-Instruct", "Q4_0"),
     "starter-135m": ("HuggingFaceTB/SmolLM2-135M-Instruct", "Q8_0"),
 }
+_ON_THE_HUB = re.compile(r"hf:(?P<repo>[^/]+/[^/]+)/(?P<file>.+\.gguf)", re.IGNORECASE)
 _STAND_INS = {
     "small": (
         "The default model (Qwen3-4B) cannot be had, so `small` (SmolLM2-1.7B) stands in. It has some skill on narrow "
@@ -63,14 +65,20 @@ def model_file(name: str, *, offline: bool = False) -> Path:
     if name in STARTERS:
         return _starter(name, offline)
     if name.startswith("hf:"):
-        parts = name.removeprefix("hf:").split("/", 2)
-        if len(parts) < 3 or not all(parts) or not parts[2].lower().endswith(".gguf"):
+        named = _ON_THE_HUB.fullmatch(name)
+        if not named:
             raise InputError(f"{name!r} does not name a file. Write it as hf:owner/repo/file.gguf.")
-        return fetch_file("/".join(parts[:2]), parts[2], offline=offline)
-    path = Path(name).expanduser()
-    if not path.is_file():
-        raise InputError(f"There is no model file at {name}. Check the path, or use --model starter.")
-    return path
+        return fetch_gguf(named["repo"], named["file"], offline=offline)
+    parts = _parts(Path(name).expanduser())
+    for part in parts:
+        if not part.is_file():
+            remedy = "It is one part of a split model: get them all" if len(parts) > 1 else "Check the path"
+            raise InputError(f"There is no model file at {part}. {remedy}, or use --model starter.")
+    return parts[0]
+
+
+def _parts(path: Path) -> list[Path]:
+    return [path.with_name(name) for name in gguf_parts(path.name)]
 
 
 def starter_path(name: str) -> Path:
@@ -94,11 +102,18 @@ def _starter(name: str, offline: bool) -> Path:
 
 
 def fingerprint(path: Path) -> str:
-    """The file's SHA-256, remembered for as long as its size and modification time stay the same."""
+    """The file's SHA-256, or a digest of those of a split model's files."""
+    hashes = [_remembered_hash(part) for part in _parts(path)]
+    return hashes[0] if len(hashes) == 1 else digest(hashes)
+
+
+def _remembered_hash(path: Path) -> str:
+    """For as long as the file's size and modification time stay the same."""
     status = path.stat()
     note = models_folder() / "hashes" / digest(path.resolve(), status.st_size, status.st_mtime_ns)
     with suppress(OSError):
-        if len(known := note.read_text(encoding="ascii")) == 64:
+        known = note.read_text(encoding="ascii")
+        if len(known) == 64:
             return known
     found = file_hash(path)
     with suppress(OSError):

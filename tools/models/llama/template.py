@@ -82,7 +82,7 @@ class ChatTemplate:
             return self._format(formatter, _without_system_turn(turns), request.tools)
         except _REFUSAL as error:
             raise InputError(
-                f"The model's chat template refuses a plain conversation ({one_line(error, 100)}). Name another --model."
+                f"The model's chat template refuses a conversation ({one_line(error, 100)}). Name another --model."
             ) from None
 
     def _format(self, formatter: Jinja2ChatFormatter, turns: list[Json], tools: Sequence[ToolSpec]) -> str:

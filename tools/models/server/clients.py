@@ -1,6 +1,5 @@
 """From a server's name to LangChain's client for it."""
 
-import os
 import re
 from collections.abc import Mapping
 
@@ -9,7 +8,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import JsonValue
 
 from ...errors import InputError
-from ..names import ServerName
+from ..names import SECRET, ServerName
 from .compatible import ChatCompatible
 from .failures import without_keys
 
@@ -18,6 +17,8 @@ _RETRIES = 2  # by the provider's own client, which backs off and obeys Retry-Af
 
 def make_client(name: ServerName, timeout: float, options: Mapping[str, JsonValue]) -> BaseChatModel:
     """`options` are the user's own arguments for the client's constructor."""
+    for option in filter(SECRET.search, options):
+        raise InputError(f"Model options are logged, so {option} cannot be one. Put a key in TELLAPART_API_KEY.")
     arguments = {"timeout": timeout, "max_retries": _RETRIES} | _without_nulls(options)
     if name.explicit_url or name.openai_protocol:
         arguments["base_url"] = name.url
@@ -34,23 +35,20 @@ def make_client(name: ServerName, timeout: float, options: Mapping[str, JsonValu
 
 
 def _provider_client(name: ServerName, arguments: dict) -> BaseChatModel:
-    if name.explicit_url:  # a provider's key goes only where its own client would send it
-        arguments["api_key"] = os.environ.get("TELLAPART_API_KEY") or "unused"
+    if name.key_variable:
+        arguments["api_key"] = name.key or "unused"
     return init_chat_model(name.model, model_provider=name.provider, **arguments)
 
 
 def _openai_client(name: ServerName, arguments: dict) -> BaseChatModel:
     """Options that the client does not know go into the request's body as they are."""
-    own_server = name.explicit_url or name.provider == "ollama"
-    key = os.environ.get("TELLAPART_API_KEY" if own_server else "OPENAI_API_KEY")
-    if not key and name.hosted_by_openai:
-        variable = "TELLAPART_API_KEY" if own_server else "OPENAI_API_KEY"
-        raise InputError(f"{name} needs a key. Set {variable}, or name your own server: openai:NAME@URL.")
+    if not name.key and name.hosted_by_openai:
+        raise InputError(f"{name} needs a key. Set {name.key_variable}, or name your own server: openai:NAME@URL.")
     fields = field_names(ChatCompatible)
     known = {option: value for option, value in arguments.items() if option in fields}
     body = {option: value for option, value in arguments.items() if option not in fields}
     known["extra_body"] = known.get("extra_body", {}) | body
-    return ChatCompatible.model_validate({"model": name.model, "api_key": key or "unused", **known})
+    return ChatCompatible.model_validate({"model": name.model, "api_key": name.key or "unused", **known})
 
 
 def field_names(kind: type[BaseChatModel]) -> dict[str, str]:

@@ -23,7 +23,7 @@ _NAMED_IN_REFUSALS = {  # a feature that is not here is named as we name it
     "response_format": r"response_?format|json_?schema|output_config\.format|response_?(?:mime|schema)",
     "stream_usage": r"stream_options",
     "stream": r"\bstream\b",
-    "tools": r"not support (?:tools|tool use|function)|tools?\W* (?:calling |use )?(?:is|are) not supp|tool.call.parser",
+    "tools": r"not support (?:tool(?!.choice)|function)|tools?\W* (?:calling )?(?:is|are) not supp|tool.call.parser",
     "tool_choice": r"tool[_ ]choice|function_?calling_?config",
 }
 

@@ -118,7 +118,7 @@ class ChatModel:
         return reply
 
     def _thinks(self, habits: _Habits, cut_off: Reply) -> bool:
-        """Whether thinking is what used up the room. It can come with no opening tag, so a short question settles it."""
+        """Whether thinking used up the room. It can come with no opening tag, so a short question settles that."""
         with self._probing:
             if cut_off.thinking or not (cut_off.text or cut_off.calls or cut_off.logprobs):
                 habits.thinks = True
