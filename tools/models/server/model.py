@@ -1,9 +1,10 @@
 """A LangChain chat model as a LanguageModel."""
 
+import json
 import logging
 import math
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -12,16 +13,17 @@ from operator import add
 from langchain_core.exceptions import ContextOverflowError
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, message_chunk_to_message
+from langchain_core.messages.tool import invalid_tool_call
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langchain_openai.chat_models.base import BaseChatOpenAI
 from openai import OpenAIError
-from pydantic import JsonValue
+from pydantic import JsonValue, ValidationError
 
 from ...errors import InputError, ModelError
 from ..base import OnText, Reply, Request
 from ..calls import PLAIN, spelled_out
 from ..names import ServerName
-from ..thinking import AnswerStream
+from ..thinking import AnswerStream, split_thinking
 from .clients import make_client
 from .failures import explain
 from .features import Dialect, Features
@@ -43,6 +45,7 @@ class _Habits:
 
     refused: set[str] = field(default_factory=set)
     thinks: bool | None = None
+    thinks_in_its_text: bool = False  # perhaps with no opening tag, so that a stream would pass it on
 
 
 class ChatModel:
@@ -112,7 +115,7 @@ class ChatModel:
         if reply.cut_off and not room and self._thinks(habits, reply):
             reply = self._ask(request, True, stream)
         if not (reply.text or reply.logprobs or request.tools):
-            reply = self._in_place_of_silence(reply)
+            reply = self._in_place_of_silence(reply, may_think=room or bool(habits.thinks))
         if stream:
             stream.finish(reply.text)
         return reply
@@ -126,13 +129,13 @@ class ChatModel:
                 habits.thinks = bool(self._ask(_PROBE, False, None).thinking)
             return bool(habits.thinks)
 
-    def _in_place_of_silence(self, reply: Reply) -> Reply:
+    def _in_place_of_silence(self, reply: Reply, *, may_think: bool) -> Reply:
         if reply.cut_off:
             raise ModelError(
                 f"{self._name} used all its room for thinking, and gave no answer. Give it more with "
                 "--model-option max_tokens=32000, or name a model that thinks less, such as ollama:qwen3:4b-instruct."
             )
-        if not reply.thinking:
+        if may_think or not reply.thinking:
             raise ModelError(f"{self._name} gave an empty reply. `tellapart doctor` tests what the model can do.")
         return replace(reply, text=reply.thinking, thinking="")  # with thinking off, some servers file the answer there
 
@@ -140,6 +143,7 @@ class ChatModel:
         """Ask again without each feature that is refused. What was refused is remembered once that has worked."""
         habits = self._habits(request)
         limit = max(request.max_tokens, _FEWEST_TOKENS) + (THINKING_ROOM if room else 0)
+        stream = None if habits.thinks_in_its_text else stream
         refused = set(habits.refused)
         while True:
             features = self._dialect.features(request, limit, refused, stream=stream is not None)
@@ -154,6 +158,7 @@ class ChatModel:
                 refused.add(feature)
             else:
                 habits.refused |= refused
+                habits.thinks_in_its_text |= bool(split_thinking(message.text)[0])
                 self._check_read_whole(request, message)
                 return to_reply(message, request)
 
@@ -164,15 +169,16 @@ class ChatModel:
         if request.schema and "response_format" not in features.values:
             request = with_schema_in_words(request)
         messages = to_messages(request)
-        if not (stream and "stream" in features.values):
+        try:
+            if stream and "stream" in features.values:
+                return _gathered(runnable.stream(messages), stream)
             return runnable.invoke(messages)
-        chunks = []
-        text = ""
-        for chunk in runnable.stream(messages):
-            chunks.append(chunk)
-            text += chunk.text
-            stream.update(text)
-        return AIMessage.model_validate(message_chunk_to_message(reduce(add, chunks)))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            if problem["loc"][:1] != ("tool_calls",):
+                raise
+            # LangChain builds no message at all if a call's arguments are JSON, but not an object.
+            return AIMessage("", invalid_tool_calls=[invalid_tool_call(args=json.dumps(problem["input"]))])
 
     def _check_read_whole(self, request: Request, message: AIMessage) -> None:
         read = (message.usage_metadata or {}).get("input_tokens", 0)
@@ -182,6 +188,16 @@ class ChatModel:
                 f"{self._name} read only {read:,} tokens of a prompt of about {sent:,}, so its answer is not trusted. "
                 "Raise the server's context window (for Ollama, OLLAMA_CONTEXT_LENGTH)."
             )
+
+
+def _gathered(chunks: Iterable[AIMessage], stream: AnswerStream) -> AIMessage:
+    seen = []
+    text = ""
+    for chunk in chunks:
+        seen.append(chunk)
+        text += chunk.text
+        stream.update(text)
+    return AIMessage.model_validate(message_chunk_to_message(reduce(add, seen)))
 
 
 def connect(
