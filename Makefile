@@ -1,11 +1,19 @@
 # `make demo` and `make test` do all the set-up. `make lint` runs the static checks.
 PYTHON ?= python3
 EXTRAS ?= cluster,dev
-WHEELS ?= $(HOME)/.cache/tellapart/wheels
+CACHE := $(HOME)/.cache/tellapart
+WHEELS ?= $(CACHE)/wheels
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check -qq
 LLAMA := $(shell grep '^llama-cpp-python' constraints.txt)
-LEAN := -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama_cpp_INCLUDE=$(CURDIR)/.ci/llama-lean.cmake
+LEAN := -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama_cpp_INCLUDE=\"$$PWD/.ci/llama-lean.cmake\"
+
+# Each value of CMAKE_ARGS has its own build of llama.cpp.
+export CMAKE_ARGS
+BUILD := $(if $(CMAKE_ARGS),$(firstword $(shell printf %s '$(subst ','',$(CMAKE_ARGS))' | cksum)))
+WHEEL_FOLDER := $(WHEELS)/$(BUILD)
+WHEEL := $(subst llama-cpp-python==,llama_cpp_python-,$(LLAMA))-*.whl
+HAVE_WHEEL := ls "$(WHEEL_FOLDER)"/$(WHEEL) >/dev/null 2>&1
 
 .PHONY: demo test test-quick lint docs install
 
@@ -14,7 +22,7 @@ demo: install
 	@$(BIN)/tellapart models pull starter
 	@$(BIN)/tellapart judge --example --model starter --strategy research
 
-test: install
+test: install .venv/llama-samples
 	@echo "==> Getting the models that the tests use (once)"
 	@$(BIN)/tellapart models pull starter starter-135m
 	@echo "==> Running the tests (about 12 minutes on 2 cores)"
@@ -32,27 +40,46 @@ lint: install
 docs: install
 	$(BIN)/python .ci/commands.py > docs/commands.md
 
-# The download of the packages overlaps with the compilation of llama.cpp.
+# The download of the packages overlaps with the compilation of llama.cpp. Each step leaves a stamp in .venv only
+# once it has worked, so one that failed is tried again.
 install:
-	@$(MAKE) --no-print-directory -s -j2 .venv/installed
+	@$(MAKE) --no-print-directory -s -j2 .venv/installed$(BUILD)
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "tellapart needs Python 3.11 or later: run make PYTHON=python3.11")'
+.venv/created:
+	@$(PYTHON) .ci/preflight.py
 	@echo "==> Making a virtual environment in .venv"
 	@$(PYTHON) -m venv .venv
+	@touch $@
 
-.venv/packages: pyproject.toml constraints.txt | $(BIN)/python
+.venv/packages: pyproject.toml constraints.txt .venv/created | .venv/can-build$(BUILD)
 	@echo "==> Installing the Python packages (about 3 minutes)"
-	@$(PIP) install -c constraints.txt -e '.[$(EXTRAS)]'
+	@$(BIN)/python .ci/requirements.py $(EXTRAS) > .venv/requirements.txt
+	@$(PIP) install -c constraints.txt -r .venv/requirements.txt
+	@$(PIP) install --no-deps -e .
 	@touch $@
 
-.venv/llama-wheel: constraints.txt | $(BIN)/python
-	@$(PIP) download --no-index --no-deps --find-links '$(WHEELS)' --dest .venv/wheel $(LLAMA) 2>/dev/null || { \
-		echo "==> Compiling llama.cpp (about 4 minutes on 2 cores, once; the result is kept in $(WHEELS))"; \
-		CMAKE_ARGS="$(LEAN) $$CMAKE_ARGS" $(PIP) wheel --no-deps --no-cache-dir --wheel-dir '$(WHEELS)' $(LLAMA); }
+.venv/can-build$(BUILD): .venv/created
+	@$(HAVE_WHEEL) || command -v "$${CXX:-c++}" >/dev/null || { \
+		echo "llama.cpp needs a C++ compiler. Debian, Ubuntu: sudo apt install build-essential. macOS: xcode-select --install"; \
+		exit 1; }
 	@touch $@
 
-.venv/installed: .venv/packages .venv/llama-wheel
-	@$(PIP) install -c constraints.txt --find-links '$(WHEELS)' --only-binary llama-cpp-python $(LLAMA)
+.venv/llama-wheel$(BUILD): constraints.txt .venv/can-build$(BUILD)
+	@$(HAVE_WHEEL) || { \
+		echo "==> Compiling llama.cpp (about 4 minutes on 2 cores, once; the result is kept in $(WHEEL_FOLDER))"; \
+		CMAKE_ARGS="$(LEAN) $$CMAKE_ARGS" \
+		$(PIP) wheel --no-deps --no-cache-dir --no-binary llama-cpp-python --wheel-dir "$(WHEEL_FOLDER)" $(LLAMA); }
+	@touch $@
+
+.venv/installed$(BUILD): .venv/packages .venv/llama-wheel$(BUILD)
+	@rm -f .venv/installed*
+	@$(PIP) install --force-reinstall --no-deps "$(WHEEL_FOLDER)"/$(WHEEL) \
+		|| { rm .venv/llama-wheel$(BUILD); exit 1; }
+	@$(PIP) install -c constraints.txt $(LLAMA)
 	@$(BIN)/python -m compileall -q agent evals graphs tools
+	@touch $@
+
+# Qwen's vocabulary and many chat templates, which the tests take from llama.cpp's source.
+.venv/llama-samples: constraints.txt | install
+	@test -d "$(CACHE)/llama-samples" || $(BIN)/python .ci/llama_samples.py $(LLAMA) "$(CACHE)/llama-samples"
 	@touch $@

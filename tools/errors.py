@@ -1,5 +1,7 @@
 """Errors that are meant for the user: each message names the cause and the remedy."""
 
+from importlib.metadata import requires
+
 
 class TellapartError(Exception):
     """Something failed that is not the user's input. The command line exits with 1."""
@@ -26,7 +28,14 @@ class SourceOffline(SourceError):
 
 
 def missing_extra(what: str, extra: str) -> InputError:
-    return InputError(f'{what} needs an optional part. Run `pip install ".[{extra}]"` in the tellapart checkout.')
+    return InputError(f"{what} needs an optional part. Run `{install_command(extra)}`.")
+
+
+def install_command(extra: str) -> str:
+    """It names the extra's own packages, so it works however tellapart was installed."""
+    needs = [requirement.partition(";") for requirement in requires("tellapart") or ()]
+    packages = [f'"{package.strip()}"' for package, _, marker in needs if f'extra == "{extra}"' in marker]
+    return f"pip install {' '.join(packages)}"
 
 
 def one_line(error: BaseException, limit: int = 240) -> str:

@@ -1,6 +1,8 @@
 """Tool calls as text: how one is written and read, and how tools are described to a model that knows of none."""
 
 import json
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .base import Call, Exchange, Json, Message, Request, ToolSpec
@@ -30,6 +32,29 @@ class CallSyntax:
 
 
 PLAIN = CallSyntax('{"name": "', '", "arguments": ', "}")
+_ROUGHLY_PLAIN = re.compile(r'\{\s*"name"\s*:\s*"(?P<name>[^"]+)"\s*,\s*"(?:arguments|parameters)"\s*:')
+
+
+def read_plain(text: str, call_id: str) -> tuple[str, list[Call]]:
+    """As `PLAIN.read`, for a model that no grammar held to the exact form."""
+    found = _ROUGHLY_PLAIN.search(text)
+    if not found:
+        return text, []
+    return text[: found.start()].strip(), [read_call(call_id, found["name"], text[found.end() :])]
+
+
+def plain_schema(tools: Sequence[ToolSpec]) -> Json:
+    """The JSON schema of one call in `PLAIN`."""
+    return {
+        "anyOf": [
+            {
+                "type": "object",
+                "properties": {"name": {"const": tool["name"]}, "arguments": tool["parameters"]},
+                "required": ["name", "arguments"],
+            }
+            for tool in tools
+        ]
+    }
 
 
 def read_call(call_id: str, name: str, arguments: str) -> Call:

@@ -56,6 +56,13 @@ def test_half_a_call_never_passes_for_a_whole_one(model):
     assert "cut off" in ask(model, CASE).calls[0]["problem"]
 
 
+def test_a_model_that_talks_when_it_must_call_is_held_to_a_schema(model):
+    call = '{\n  "name": "judge",\n  "arguments": {"verdict": "same"}\n}'
+    model.fault = lambda seen: completion(call if "response_format" in seen.body else "Let me see.")
+    assert ask(model, CASE).calls[0]["arguments"] == {"verdict": "same"}
+    assert ask(model, replace(CASE, may_talk=True)).text == "Let me see."
+
+
 def test_thinking_goes_back_with_its_call_under_the_same_name(model):
     calls = tool_calls(calling("search", query="gate")["calls"])
     model.fault = lambda _: completion(None, tool_calls=calls, reasoning_content="Hmm.")

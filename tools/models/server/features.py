@@ -58,7 +58,7 @@ class Dialect:
         self._fixed = {self._fields.get(name, name) for name in fixed}
         self._ollama = ollama
         self._openai_protocol = isinstance(client, BaseChatOpenAI)
-        self._unknown_host = self._openai_protocol and not self._profile and not _goes_to_openai(client)
+        self.unknown_host = self._openai_protocol and not self._profile and not _goes_to_openai(client)
 
     def expects_thinking(self, request: Request) -> bool:
         """By the model's profile. It may think before it uses a tool; otherwise it is asked to think the least."""
@@ -103,7 +103,7 @@ class Dialect:
 
     def _limit(self, limit: int) -> Json:
         limit = min(limit, self._profile.get("max_output_tokens") or limit)
-        if self._unknown_host:  # some read only the old name and some only the new one
+        if self.unknown_host:  # some read only the old name and some only the new one
             return {"max_tokens": limit, "max_completion_tokens": limit}
         return {"max_completion_tokens" if self._openai_protocol else "max_tokens": limit}
 
@@ -112,7 +112,7 @@ class Dialect:
             return {"use_responses_api": True} if self._openai_protocol and self.expects_thinking(request) else {}
         if effort := self._lowest_effort():
             return {"reasoning_effort": effort}
-        return {"chat_template_kwargs": {"enable_thinking": False}} if self._unknown_host else {}
+        return {"chat_template_kwargs": {"enable_thinking": False}} if self.unknown_host else {}
 
     def _lowest_effort(self) -> str | None:
         levels: Sequence[str] = ["none"] if self._ollama else self._profile.get("reasoning_effort_levels", [])
@@ -144,7 +144,7 @@ class Dialect:
             changes.setdefault("top_logprobs", 5)  # the most that some hosts allow
         if "use_responses_api" in values:
             changes |= {"store": False, "include": ["reasoning.encrypted_content"]}
-        elif self._unknown_host and "use_responses_api" not in self._fixed:
+        elif self.unknown_host and "use_responses_api" not in self._fixed:
             changes["use_responses_api"] = False
         return changes
 

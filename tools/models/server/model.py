@@ -21,7 +21,7 @@ from pydantic import JsonValue, ValidationError
 
 from ...errors import InputError, ModelError
 from ..base import OnText, Reply, Request
-from ..calls import PLAIN, spelled_out
+from ..calls import PLAIN, new_call_id, plain_schema, read_plain, spelled_out
 from ..names import ServerName
 from ..thinking import AnswerStream, split_thinking
 from .clients import make_client
@@ -114,6 +114,8 @@ class ChatModel:
         reply = self._ask(request, room, stream)
         if reply.cut_off and not room and self._thinks(habits, reply):
             reply = self._ask(request, True, stream)
+        if request.tools and not (reply.calls or request.may_talk) and self._dialect.unknown_host:
+            reply = self._insist_on_a_call(request, reply)
         if not (reply.text or reply.logprobs or request.tools):
             reply = self._in_place_of_silence(reply, may_think=room or bool(habits.thinks))
         if stream:
@@ -128,6 +130,18 @@ class ChatModel:
             elif habits.thinks is None and not (cut_off.calls or cut_off.logprobs):
                 habits.thinks = bool(self._ask(_PROBE, False, None).thinking)
             return bool(habits.thinks)
+
+    def _insist_on_a_call(self, request: Request, talk: Reply) -> Reply:
+        """Ollama ignores `tool_choice`, and llama-server lets a model talk first. But both hold it to a schema."""
+        under_schema = replace(spelled_out(request), schema=plain_schema(request.tools))
+        second = self._ask(under_schema, bool(self._with_tools.thinks), None)
+        _, calls = read_plain(second.text, new_call_id(request))
+        spent = replace(
+            talk,
+            prompt_tokens=talk.prompt_tokens + second.prompt_tokens,
+            output_tokens=talk.output_tokens + second.output_tokens,
+        )
+        return replace(spent, text="", calls=calls, cut_off=second.cut_off, native=None) if calls else spent
 
     def _in_place_of_silence(self, reply: Reply, *, may_think: bool) -> Reply:
         if reply.cut_off:

@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage
 
 from ...text import clean, words
 from ..base import FAIR_SHARE, Call, Reply, Request
-from ..calls import CUT_OFF, PLAIN, bad_call, new_call_id, read_call
+from ..calls import CUT_OFF, bad_call, new_call_id, read_call, read_plain
 from ..thinking import split_thinking
 from .compatible import THINKING_FIELDS
 from .prompts import most_tokens
@@ -23,7 +23,7 @@ def to_reply(message: AIMessage, request: Request) -> Reply:
     cut_off = any(str(message.response_metadata.get(key)).lower() in _OUT_OF_ROOM for key in _WHY_IT_ENDED)
     calls = _calls(message, request, cut_off)
     if request.tools and not calls:  # a model that was only told of the tools, or a server that missed the call
-        text, calls = PLAIN.read(text, new_call_id(request))
+        text, calls = read_plain(text, new_call_id(request))
     sound = not message.invalid_tool_calls and bool(text or calls)  # a server may refuse to be shown any other
     usage = message.usage_metadata or {}
     return Reply(
