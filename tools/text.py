@@ -5,7 +5,8 @@ import json
 import re
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Any
+
+import snowballstemmer
 
 Span = tuple[int, int]
 
@@ -41,7 +42,9 @@ def squeeze(text: str) -> str:
 def shorten(text: str, words: int) -> str:
     """The start of `text`, verbatim, up to its `words`-th word."""
     ends = [match.end() for match in re.finditer(r"\S+", text)]
-    return (text[: ends[words - 1]] if len(ends) > words else text).strip()
+    if len(ends) > words:
+        text = text[: ends[words - 1]]
+    return text.strip()
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
@@ -52,7 +55,8 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 
 def sentence_spans(text: str) -> list[Span]:
-    spans, start = [], 0
+    spans: list[Span] = []
+    start = 0
     for boundary in _BOUNDARY.finditer(text):
         if not _ABBREVIATION.search(text[max(start, boundary.start() - 12) : boundary.start()]):
             spans.append(trimmed(text, start, boundary.end()))
@@ -71,11 +75,8 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """Fold plurals and the commonest verb endings, which is all that keyword matching here needs."""
-    for suffix, replacement in (("ies", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("ss", "ss"), ("s", ""), ("e", "")):
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
-            return word[: -len(suffix)] + replacement
-    return word
+    """A stemmer keeps state while it works, so each call has its own and threads share none."""
+    return snowballstemmer.stemmer("english").stemWord(word)
 
 
 def keywords(text: str) -> list[str]:
@@ -96,14 +97,17 @@ def shared_words(one: str, other: str) -> float:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("ch") else "s")
+    if number == 1:
+        return f"1 {noun}"
+    ending = "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{ending}"
 
 
-def digest(*parts: Any) -> str:
+def digest(*parts: object) -> str:
     """A stable hash of JSON-like values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
 
 
-def seed_from(*parts: Any) -> int:
+def seed_from(*parts: object) -> int:
     """A 31-bit seed that depends on content alone, never on call order."""
     return int(digest(*parts)[:8], 16) >> 1

@@ -171,7 +171,8 @@ def _judge_many(path: Path, out: Path | None, part: Any, as_json: bool, settings
     try:
         with o.progress("Judging") as update:
             update(0, len(rows))
-            for row, result in zip(rows, judge_rows(workspace, rows, part), strict=True):
+            judged = judge_rows(workspace, rows, part, source_named="source" in settings)
+            for row, result in zip(rows, judged, strict=True):
                 results.append(result)
                 if as_json:
                     o.print_json({"id": row.id, **result.model_dump()})

@@ -26,7 +26,7 @@ text_option = click.option(
     default="abstract",
     help="Which part of a patent or an application to use. `claims` is the first independent claim.",
 )
-claim_option = click.option("--claim", type=int, metavar="N", help="Use this independent claim of a draft.")
+claim_option = click.option("--claim", type=int, metavar="N", help="Use this claim of the first text, with its parents.")
 column_option = click.option(
     "--column",
     "columns",

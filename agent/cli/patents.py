@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from ...tools.errors import InputError
 from . import options as o
 from .judge import keep_private
 
@@ -28,41 +27,45 @@ def import_patents(files: tuple[Path, ...], columns: dict[str, str] | None, as_j
     from ...tools.text import counted
 
     found = import_exports(files, PatentStore(o.load_settings({}).home), columns)
-    for messages in ([f"Skipped: {problem}" for problem in found.skipped], found.notes):
-        for message in messages[:_LISTED]:
-            o.say(message, "yellow")
-        if len(messages) > _LISTED:
-            o.say(f"... and {len(messages) - _LISTED:,} more; --json lists them.", "yellow")
+    _warn([f"Skipped: {problem}" for problem in found.skipped])
+    _warn(found.notes)
     if as_json:
-        return o.print_json(vars(found))
-    return click.echo(
+        o.print_json(vars(found))
+        return
+    click.echo(
         f"Read {counted(found.records, 'record')}, {found.with_abstract:,} with an abstract and "
         f"{found.with_claims:,} with claims. "
         f"{found.new:,} new; the store holds {counted(found.total, 'patent')}."
     )
 
 
+def _warn(messages: list[str]) -> None:
+    for message in messages[:_LISTED]:
+        o.say(message, "yellow")
+    if len(messages) > _LISTED:
+        o.say(f"... and {len(messages) - _LISTED:,} more; --json lists them.", "yellow")
+
+
 @patents.command()
 @click.argument("number")
 @o.json_option
 def show(number: str, as_json: bool) -> None:
-    """Show an imported patent."""
-    from ...tools.patents.numbers import patent_id
-    from ...tools.patents.store import PatentStore
+    """Show an imported patent, or what is read from a file. "US8930553 claim 8" shows that claim with its parents."""
     from ..terminal.console import clip, labelled, text
+    from ..workflows.showing import facts_of
 
-    if not (name := patent_id(number)):
-        raise InputError(f"{number!r} is not a patent number. Write it like US 9,833,479 B2.")
-    patent = PatentStore(o.load_settings({}).home).require(name)
-    facts = vars(patent) | {"cpc": list(dict.fromkeys(patent.cpc.values())), "claims": list(patent.claims.values())}
+    facts = facts_of(number, o.load_settings({}).home)
     if as_json:
-        return o.print_json({name: value if value != "" else None for name, value in facts.items()})
-    facts |= {
-        "cpc": ", ".join(facts["cpc"]),
-        "claims": patent.part("claims"),
-        "description": clip(patent.description, 300),
-    }
-    return o.show(*(labelled(text((name, "bold")), text(value), 11) for name, value in facts.items() if value))
+        o.print_json({name: value if value != "" else None for name, value in facts.items()})
+        return
+    for name, value in facts.items():
+        lines = value if isinstance(value, list) else [value]
+        if name == "cpc":
+            lines = [", ".join(lines)]
+        elif name == "description":
+            lines = [clip(lines[0], 300)]
+        for position, line in enumerate(filter(None, lines)):
+            o.show(labelled(text(("" if position else name, "bold")), text(line), 11))
 
 
 @patents.command()
@@ -72,20 +75,21 @@ def show(number: str, as_json: bool) -> None:
 @o.settings_options("embedder", "threads", "offline")
 def similar(query: str, top: int, as_json: bool, settings: dict[str, Any]) -> None:
     """Find the imported patents nearest to a patent, a draft or a text. Probable families are grouped."""
-    from ...graphs.runs.spec import checked_text
     from ...graphs.context.resources import Resources
+    from ...graphs.runs.spec import checked_text
     from ...tools.patents.similar import similar as nearest
     from ...tools.patents.store import PatentStore
     from ..terminal.console import table, text
     from ..workflows.inputs import resolve
 
     loaded = o.load_settings(settings)
-    given, resources = resolve(query, loaded.home), Resources(loaded.home)
+    given = resolve(query, loaded.home)
+    resources = Resources(loaded.home)
     if given.origin:
         o.say(f"Using {given.origin}.")
     with resources.guard(loaded):
-        store, embedder = PatentStore(loaded.home), resources.embedder(loaded)
-        found = nearest(store, embedder, checked_text(given.text, "The text"), top, given.patent)
+        wording = checked_text(given.text, "The text")
+        found = nearest(PatentStore(loaded.home), resources.embedder(loaded), wording, top, given.patent)
     if as_json:
         records = [
             {
@@ -147,18 +151,18 @@ def screen(
 
     from ...graphs.runs.spec import checked_text
     from ...tools.formats.spreadsheets import check_sheet_path, write_sheet
-    from ..workflows import screening
     from ..terminal.console import text
-    from ..workflows.inputs import resolve
     from ..trace.memo import NOTICE
+    from ..workflows import screening
+    from ..workflows.inputs import resolve
 
     if out:
         check_sheet_path(out, export)
     workspace = o.open_workspace(keep_private(settings))
     given = resolve(draft, workspace.settings.home, part, claim)
     wording = checked_text(given.text, "The draft")
-    entries = screening.read_entries(export, columns, workspace, part)
-    about = [f"The draft is {given.origin or 'the text given'}.", *workspace.template.notes]
+    entries, notes = screening.read_entries(export, columns, workspace, part)
+    about = [f"The draft is {given.origin or 'the text given'}.", *notes[-_LISTED:], *workspace.template.notes]
     for note in about:
         o.say(note)
     try:
@@ -191,7 +195,8 @@ def _ranking(rows: list[dict[str, Any]]) -> Any:
 
     listing = table("rank", "patent", "covers", "verdict", "run", "title")
     for row in rows:
-        covers, verdict = f"{row['draft_covered'] or 0:.0%}", f"{row['verdict']} {row['p_same']:.2f}"
+        covers = f"{row['draft_covered'] or 0:.0%}"
+        verdict = f"{row['verdict']} {row['p_same']:.2f}"
         listing.add_row(str(row["rank"]), row["patent"], covers, verdict, row["run"][:8], text(clip(row["title"], 50)))
     for column in listing.columns[:-1]:
         column.no_wrap = True

@@ -12,12 +12,11 @@ from ...evals.datasets.pairs import A_NAMES, B_NAMES, has_pair_columns
 from ...graphs.schema.events import result_of
 from ...graphs.schema.result import Result, failure
 from ...tools.errors import InputError
-from ...tools.patents.drafts import Part
-from ...tools.patents.numbers import patent_id
-from ...tools.patents.store import PatentStore
+from ...tools.patents.references import Part
 from ...tools.formats.tables import Table, find_column
 from ...tools.text import digest
 from ..workspace import Workspace
+from .inputs import resolve
 
 _GIVE_UP_AFTER = 5  # failures in a row
 
@@ -58,19 +57,25 @@ def judge_once(workspace: Workspace, a: str, b: str) -> Result:
     return result
 
 
-def judge_rows(workspace: Workspace, rows: list[PairRow], part: Part) -> Iterator[Result]:
-    """A result for every row. A bad row costs only that row, and has no run."""
-    store, failures, model = PatentStore(workspace.settings.home), 0, workspace.template.settings["model"]
+def judge_rows(workspace: Workspace, rows: list[PairRow], part: Part, source_named: bool = False) -> Iterator[Result]:
+    """A result for every row. A bad row costs only that row, and has no run.
 
-    def text(cell: str) -> str:
-        return store.require(number).text(part) if (number := patent_id(cell)) else cell
+    A row that names a draft goes to no outside source, unless the command named one.
+    """
+    private = workspace if source_named else workspace.replace(source="none")
+    model = workspace.template.settings["model"]
+    failures = 0
+
+    def judge(row: PairRow) -> Result:
+        a, b = (resolve(cell, workspace.settings.home, part) for cell in (row.a, row.b))
+        return judge_once(private if a.confidential or b.confidential else workspace, a.text, b.text)
 
     for row in rows:
         if failures >= _GIVE_UP_AFTER:
             yield failure(workspace.settings.strategy, model, f"Not tried, after {failures} failures in a row. Run again.")
             continue
         try:
-            result = judge_once(workspace, text(row.a), text(row.b))
+            result = judge(row)
             failures = failures + 1 if result.status == "failed" else 0
         except InputError as error:
             result = failure(workspace.settings.strategy, model, f"Row {row.number}: {error}")

@@ -1,43 +1,107 @@
-"""From what a user typed to a patent text: the text itself, a file, or the number of an imported patent."""
+"""From what a user typed to a patent text: the text itself, a file, or the number of an imported patent.
+
+Every command resolves its texts here. A file or a number may name a claim, as in "US8930553 claim 8".
+"""
 
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...tools.formats.documents import SUFFIXES, read_document
 from ...tools.errors import InputError
-from ...tools.patents.drafts import Part, part_of
+from ...tools.formats.documents import SUFFIXES
+from ...tools.patents.drafts import read_draft, read_draft_text
 from ...tools.patents.numbers import patent_id
+from ...tools.patents.references import Part, Reference
 from ...tools.patents.store import PatentStore
 
-_LOOKS_LIKE_PATH = re.compile(
-    rf"(?:[~.]{{0,2}}[/\\]|[A-Za-z]:\\)\S.*|\S+\.[a-z]{{2,5}}|\S+/\S+|"
-    rf".{{1,80}}(?:{'|'.join(map(re.escape, SUFFIXES))})",
-    re.I,
-)
+_LONGEST_NAME = 1000
 _DRAFTS = (".pdf", ".docx")
+_OTHER_SUFFIXES = (".doc", ".rtf", ".odt", ".csv", ".xlsx", ".xml", ".json")
+_LOOKS_LIKE_PATH = re.compile(
+    r"(?:[~.]{0,2}[/\\]|[A-Za-z]:\\)\S.*|\S+\.[a-z]{2,5}|\S+[/\\]\S+"
+    rf"|.{{1,120}}(?:{'|'.join(map(re.escape, SUFFIXES + _OTHER_SUFFIXES))})",
+    re.IGNORECASE,
+)
+_LOOKS_LIKE_NUMBER = re.compile(r"(?:PCT/)?[A-Z]{2}[A-Z /-]{0,4}\d[\d ,./-]{3,}\w{0,6}(?i:,? claims?\b.{0,20})?")
+_NAMED_CLAIM = (
+    re.compile(r"(?P<name>.+?)(?:[,:]? +|[#:])\(?claim ?(?P<claim>\d{1,3})\)?", re.IGNORECASE),
+    re.compile(r"claim ?(?P<claim>\d{1,3}) (?:of|in|from) (?P<name>.+)", re.IGNORECASE),
+)
+
+
+@dataclass(frozen=True)
+class Located:
+    """A whole document. `name` is its file's name or its number, and empty for typed text."""
+
+    reference: Reference
+    name: str = ""
+    claim: int | None = None  # if the user named one with it
+    path: Path | None = None
+
+    @property
+    def confidential(self) -> bool:
+        return self.path is not None and self.path.suffix.lower() in _DRAFTS
 
 
 @dataclass(frozen=True)
 class Given:
+    """The text to compare."""
+
     text: str
     origin: str = ""  # to tell the user what was read; empty for typed text
     confidential: bool = False
-    patent: str | None = None
+    patent: str | None = None  # its id, if it was imported
+    source: Located | None = None  # None for typed text
 
 
 def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None = None) -> Given:
+    """Typed text is taken as it is, unless a claim of it is wanted."""
+    source = _find(value, home)
+    if source is None and claim is None:
+        return Given(value)
+    source = source or Located(read_draft_text(value))
+    if source.claim is not None and claim not in (None, source.claim):
+        raise InputError(f"{value.strip()} and --claim {claim} name different claims. Drop one of them.")
+    excerpt = source.reference.excerpt(part, claim if source.claim is None else source.claim)
+    origin = ". ".join([excerpt.name, *(warning.removesuffix(".") for warning in excerpt.warnings)])
+    return Given(
+        excerpt.text,
+        origin=f"{source.name}: {origin}" if source.name else origin,
+        confidential=source.confidential,
+        patent=source.name if source.name and source.path is None else None,
+        source=source,
+    )
+
+
+def locate(value: str, home: Path) -> Located:
+    """The whole of a file, an imported patent or a typed text."""
+    return _find(value, home) or Located(read_draft_text(value))
+
+
+def _find(value: str, home: Path) -> Located | None:
+    """None for typed text. What looks like a file's name or a patent's number, and is not found, is an error."""
     name = value.strip()
-    if os.path.exists(path := os.path.expanduser(name.strip("'\""))) and name:  # noqa: PTH110, PTH111 (never raises)
-        text, used = part_of(read_document(Path(path)).text, part, claim)
-        return Given(text, f"{Path(path).name}: {used}", path.lower().endswith(_DRAFTS))
-    if number := patent_id(name):
-        used = "its first independent claim" if part == "claims" else f"the {part}"
-        return Given(PatentStore(home).require(number).text(part), f"{number}: {used}", patent=number)
-    if _LOOKS_LIKE_PATH.fullmatch(name):
+    if not name or len(name) > _LONGEST_NAME or "\n" in name:
+        return None
+    claim = None
+    named = next(filter(None, (pattern.fullmatch(name) for pattern in _NAMED_CLAIM)), None)
+    if named and not _existing_path(name):
+        name = named["name"]
+        claim = int(named["claim"])
+    if path := _existing_path(name):
+        return Located(read_draft(path), path.name, claim, path)
+    if patent_id(name) or _LOOKS_LIKE_NUMBER.fullmatch(name):
+        patent = PatentStore(home).require(name)
+        return Located(patent.reference(), patent.id, claim)
+    if _LOOKS_LIKE_PATH.fullmatch(name.strip("'\"")):
         raise InputError(f"There is no file at {name}. Check the path, or give the patent's text in quotes.")
-    return Given(value)
+    return None
+
+
+def _existing_path(name: str) -> Path | None:
+    path = os.path.expanduser(name.strip("'\""))  # noqa: PTH111 (unlike pathlib, these two never raise)
+    return Path(path) if os.path.exists(path) else None  # noqa: PTH110
 
 
 def approved(reply: str, query: str, *, blank: bool = True) -> str:

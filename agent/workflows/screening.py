@@ -1,26 +1,29 @@
 """Screening a draft against an export: shortlist, triage with the checker, and give the unclear ones to the agent."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ...tools.checker.calibration import Calibration
 from ...graphs.schema.result import Result, failure
+from ...tools.checker.calibration import Calibration
 from ...tools.errors import InputError
-from ...tools.retrieval.bm25 import KeywordIndex
-from ...tools.patents.drafts import Part
 from ...tools.patents.exports import Export
-from ...tools.patents.record import WHERE_TO_GET, Patent
+from ...tools.patents.record import Patent
+from ...tools.patents.references import WHERE_TO_GET, Part
 from ...tools.patents.store import PatentStore
+from ...tools.retrieval.bm25 import KeywordIndex
 from ...tools.retrieval.embeddings import cached_vectors
-from .batch import judge_once, result_cells
+from ...tools.text import counted
 from ..workspace import Workspace
+from .batch import judge_once, result_cells
 
 _KEYWORD_WEIGHT = 0.15
 _ORDER = ("judged", "failed", "not shortlisted", "not before the date", "without text", "unreadable row")
+_GRANT_ONLY = "Only its grant date is known, and it may have been published earlier."
 
 
 @dataclass
@@ -49,7 +52,7 @@ class Entry:
             "p_same": judged.get("p_same"),
             "similarity": self.similarity,
             "differences": judged.get("differences"),
-            "published": patent.published or patent.date,
+            "published": patent.earliest_date,
             "assignee": patent.assignee,
             "compared": self.part,
             "judged_by": result and result.strategy,
@@ -59,33 +62,57 @@ class Entry:
         }
 
 
-def read_entries(path: Path, columns: Mapping[str, str] | None, workspace: Workspace, part: Part) -> list[Entry]:
-    """What a row lacks is taken from the imported patents. A patent without the wanted part is compared by another."""
-    export, store, before = Export(path, columns), PatentStore(workspace.settings.home), workspace.settings.before
+def read_entries(
+    path: Path, columns: Mapping[str, str] | None, workspace: Workspace, part: Part
+) -> tuple[list[Entry], list[str]]:
+    """The export's patents, and what the user should know of how it was read.
+
+    What a row lacks is taken from the imported patents. A patent without the wanted part is compared by another.
+    """
+    export = Export(path, columns)
+    store = PatentStore(workspace.settings.home)
     entries: dict[str, Entry] = {}
     for number, patent in export:
         entry = entries.setdefault(patent.id, Entry(patent))
         entry.rows.append(number)
-        _fill(entry.patent, patent)
+        entry.patent.fill_from(patent)
     for entry in entries.values():
-        patent = entry.patent
-        if imported := store.get(patent.id):
-            _fill(patent, imported)
-        wanted: Sequence[Part] = (part, "abstract", "claims")
-        entry.part, entry.text = next(((name, text) for name in wanted if (text := patent.part(name))), ("", ""))
-        published = min(filter(None, (patent.published, patent.date)), default="")
-        if before and published >= before.isoformat():
-            entry.outcome = "not before the date"
-        elif not entry.text:
-            entry.outcome = "without text"
-        elif before and not published:
-            entry.note = "It has no date, so it was kept."
+        if imported := store.find(entry.patent.id):
+            entry.patent.fill_from(imported)
+        _choose_text(entry, part)
+        if workspace.settings.before:
+            _apply_date(entry, workspace.settings.before)
     if not any(entry.text for entry in entries.values()):
         raise InputError(
             f"No patent in {path.name} has a text to compare. {WHERE_TO_GET['abstract']} Use or import one of those."
         )
+    notes = list(export.notes)
+    if doubtful := sum(entry.note == _GRANT_ONLY for entry in entries.values()):
+        notes.append(
+            f"--before left out {counted(doubtful, 'patent')} by the grant date alone. Such a patent may have been "
+            "published earlier: import an export with the earliest publication, as Espacenet's has."
+        )
     unreadable = [Entry(Patent(""), outcome="unreadable row", note=problem) for problem in export.problems]
-    return [*entries.values(), *unreadable]
+    return [*entries.values(), *unreadable], notes
+
+
+def _choose_text(entry: Entry, wanted: Part) -> None:
+    for part in (wanted, "abstract", "claims"):
+        if text := entry.patent.part(part):
+            entry.part = part
+            entry.text = text
+            return
+    entry.outcome = "without text"
+
+
+def _apply_date(entry: Entry, before: date) -> None:
+    """The earliest known publication counts."""
+    published = entry.patent.earliest_date
+    if published >= before.isoformat():
+        entry.outcome = "not before the date"
+        entry.note = _GRANT_ONLY if entry.patent.may_be_older else ""
+    elif entry.text and not published:
+        entry.note = "It has no date, so it was kept."
 
 
 def shortlist(
@@ -144,10 +171,3 @@ def _judge(entry: Entry, draft: str, workspace: Workspace) -> None:
     except InputError as error:
         entry.result = failure(workspace.settings.strategy, workspace.settings.model, str(error))
     entry.outcome = "failed" if entry.result.error else "judged"
-
-
-def _fill(patent: Patent, other: Patent) -> None:
-    """Give `patent` what it lacks and `other` has."""
-    for name in (found.name for found in fields(Patent)):
-        mine, theirs = getattr(patent, name), getattr(other, name)
-        setattr(patent, name, theirs | mine if isinstance(mine, dict) else mine or theirs)

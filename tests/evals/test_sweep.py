@@ -14,7 +14,6 @@ from support.servers import Answer
 from support import FLORBIC, KETTLE, NOTES, free_port, spawn, wait_for
 from tellapart.agent import load_results
 from tellapart.evals.datasets.pairs import BUNDLED, load_pairs
-from tellapart.tools.formats import tables
 
 
 def rows_of(folder):
@@ -34,10 +33,9 @@ def test_samples_are_stratified_seeded_and_nested():
     assert small == large[:8] != other
 
 
-@pytest.mark.parametrize("form", ["csv", "large csv", "parquet", "jsonl"])
-def test_every_format_gives_the_same_sample(form, monkeypatch):
-    frame, path = pd.read_json(BUNDLED["examples"], lines=True), Path(f"pairs.{form.split()[-1]}")
-    monkeypatch.setattr(tables, "_LARGE", 0 if form == "large csv" else 2**30)
+@pytest.mark.parametrize("form", ["csv", "parquet", "jsonl"])
+def test_every_format_gives_the_same_sample(form):
+    frame, path = pd.read_json(BUNDLED["examples"], lines=True), Path(f"pairs.{form}")
     {"parquet": frame.to_parquet, "jsonl": lambda p: frame.to_json(p, orient="records", lines=True)}.get(
         form, frame.to_csv
     )(path)

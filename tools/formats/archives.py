@@ -8,12 +8,13 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 from ..errors import InputError, one_line
 
 MAX_UNPACKED_BYTES = 40 * 2**30
 MAX_RATIO = 200  # of unpacked to packed size
+_ENCRYPTED = 0x1  # among the flags of a zip file's member
 
 
 @contextmanager
@@ -24,13 +25,9 @@ def unpacked(path: Path) -> Iterator[Path]:
         return
     limit = min(MAX_UNPACKED_BYTES, max(MAX_RATIO * path.stat().st_size, 2**24))
     with tempfile.TemporaryDirectory() as folder:
+        target = Path(folder, path.stem)
         try:
-            with _member(path) as packed, (target := Path(folder, path.stem)).open("wb") as file:
-                while file.write(packed.read(2**20)):
-                    if file.tell() > limit:
-                        raise InputError(
-                            f"{path} unpacks to more than {limit // 2**20:,} MB. Unpack it yourself if you trust it."
-                        )
+            _unpack(path, target, limit)
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError) as error:
             raise InputError(
                 f"Cannot unpack {path} ({one_line(error, 90)}). Download it again, or unpack it yourself."
@@ -38,11 +35,21 @@ def unpacked(path: Path) -> Iterator[Path]:
         yield target
 
 
-def _member(path: Path) -> Any:
+def _unpack(path: Path, target: Path, limit: int) -> None:
+    with _member(path) as packed, target.open("wb") as file:
+        while block := packed.read(2**20):
+            file.write(block)
+            if file.tell() > limit:
+                raise InputError(
+                    f"{path} unpacks to more than {limit // 2**20:,} MB. Unpack it yourself if you trust it."
+                )
+
+
+def _member(path: Path) -> IO[bytes] | gzip.GzipFile:
     if path.suffix.lower() == ".gz":
         return gzip.open(path)
     archive = zipfile.ZipFile(path)
     names = [name for name in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX)|/$", name)]
-    if len(names) != 1 or archive.getinfo(names[0]).flag_bits & 1:
+    if len(names) != 1 or archive.getinfo(names[0]).flag_bits & _ENCRYPTED:
         raise InputError(f"{path} must hold exactly one file, with no password. Unpack it and name the files.")
     return archive.open(names[0])

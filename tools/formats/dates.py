@@ -1,48 +1,73 @@
-"""Dates as exports and spreadsheets spell them."""
+"""Dates as people, exports and spreadsheets spell them."""
 
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)[-/.](\d\d?)|(\d\d)(\d\d))(?!\d)")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
-_NAMED = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
+from dateutil import parser
+
+MAX_LENGTH = 60
+_EXCEL_EPOCH = date(1899, 12, 30)
+_EXCEL_SERIAL = re.compile(r"([1-5][0-9]{4})(?:\.[0-9]+)?")
+_YEAR_FIRST = re.compile(r"\d{4}")
+_YEAR_LAST = re.compile(r"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?(?:\d{4}|\d\d)(?!\d)")
+_USPTO_WEEKDAYS = (1, 3)  # grants come out on Tuesdays, and applications on Thursdays
+
+# What a spelling leaves out is filled from these two, so the two readings differ exactly where it is silent.
+_EARLIEST = datetime(2000, 1, 1)
+_LATEST = datetime(2004, 12, 31)
+
+
+@lru_cache(maxsize=50_000)  # a large export repeats a few thousand days
+def read_period(spelled: str, day_first: bool = False) -> tuple[date, date] | None:
+    """The first and the last day that a spelling can mean: a day, a month or a year. None if it is no date."""
+    spelled = spelled.strip()
+    if len(spelled) > MAX_LENGTH:
+        return None
+    if serial := _EXCEL_SERIAL.fullmatch(spelled):
+        day = _EXCEL_EPOCH + timedelta(int(serial[1]))
+        return day, day
+    day_first = day_first and not _YEAR_FIRST.match(spelled)
+    try:
+        first, last = (
+            parser.parse(spelled, default=default, dayfirst=day_first, ignoretz=True).date()
+            for default in (_EARLIEST, _LATEST)
+        )
+    except (ValueError, ArithmeticError):
+        return None
+    if first.year != last.year or first.year < 1000:
+        return None
+    return first, last
+
+
+def read_date(cell: str, day_first: bool = False) -> str | None:
+    """The day that a cell names, as YYYY-MM-DD. None if it names no single day."""
+    period = read_period(cell, day_first)
+    if period is None or period[0] != period[1]:
+        return None
+    return period[0].isoformat()
 
 
 def day_first(cells: Iterable[str]) -> bool | None:
     """Whether a column's 03/04/2019 is in April. None if no cell settles it.
 
-    A number above 12 settles it. So do dots, and so does a reading in which every date is a Tuesday or Thursday, the
-    days on which the USPTO publishes.
+    A number above 12 settles it. So do dots, and so does a reading in which every date is a day on which the USPTO
+    publishes.
     """
-    found = [match for cell in cells if (match := _YEAR_LAST.match(cell.strip()))]
-    for match in found:
-        if max(int(match[1]), int(match[3])) > 12 or match[2] == ".":
-            return int(match[3]) <= 12
-    days = {first: [read_date(match[0], first) for match in found] for first in (False, True)}
-    fits = [first for first in days if all(d and date.fromisoformat(d).weekday() in (1, 3) for d in days[first])]
-    return False if days[False] == days[True] else fits[0] if len(fits) == 1 else None
+    matches = [match for cell in set(cells) if (match := _YEAR_LAST.match(cell.strip()))]
+    if any(int(match["first"]) > 12 for match in matches):
+        return True
+    if any(int(match["second"]) > 12 for match in matches):
+        return False
+    if any(match["mark"] == "." for match in matches):
+        return True
+    if all(int(match["first"]) == int(match["second"]) for match in matches):
+        return False
+    fitting = [order for order in (False, True) if all(_is_uspto_day(match[0], order) for match in matches)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
-def read_date(cell: str, day_first: bool = False) -> str | None:
-    """The first date in a cell, as YYYY-MM-DD. None if there is none."""
-    cell = cell.strip()
-    try:
-        if found := _YEAR_FIRST.match(cell):
-            year, month, day = (int(part) for part in found.groups() if part)
-            return date(year, month, day).isoformat()
-        if found := _YEAR_LAST.match(cell):
-            day, month = (int(found[1]), int(found[3]))[:: 1 if day_first else -1]
-            year = int(found[4]) + (0 if len(found[4]) == 4 else 2000 if int(found[4]) < 50 else 1900)
-            return date(year, month, day).isoformat()
-    except ValueError:
-        return None
-    if re.fullmatch(r"[1-5]\d{4}", cell, re.ASCII):  # Excel's count of days
-        return (date(1899, 12, 30) + timedelta(int(cell))).isoformat()
-    plain = " ".join(re.sub(r"[,./-]|(?<=\d)(?:st|nd|rd|th)\b", " ", cell[:40]).replace("Sept ", "Sep ").split())
-    for spelling in _NAMED:
-        try:
-            return datetime.strptime(plain, spelling).date().isoformat()
-        except ValueError:
-            continue
-    return None
+def _is_uspto_day(spelled: str, day_first: bool) -> bool:
+    period = read_period(spelled, day_first)
+    return period is not None and period[0].weekday() in _USPTO_WEEKDAYS

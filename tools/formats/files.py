@@ -1,29 +1,28 @@
 """Reading text as people save it, and writing files without ever leaving half of one."""
 
-import codecs
 import errno
 import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, Self, TypeVar
+
+import charset_normalizer
 
 from ..errors import InputError, one_line
 
-if TYPE_CHECKING:
-    from pydantic import BaseModel
-
-Record = TypeVar("Record", bound="BaseModel")
-
 MAX_TEXT_BYTES = 512 * 2**20
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_SAMPLE_BYTES = 16 * 2**20
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+
+
+class _Validated(Protocol):
+    @classmethod
+    def model_validate_json(cls, json_data: str, /) -> Self: ...
+
+
+Record = TypeVar("Record", bound=_Validated)
 
 
 def check_readable(path: Path, limit: int | None = None) -> None:
@@ -41,35 +40,15 @@ def check_readable(path: Path, limit: int | None = None) -> None:
 
 
 def encoding_of(path: Path) -> str:
-    """From a byte-order mark; else UTF-8 if the whole file is valid UTF-8; else the likeliest legacy encoding."""
+    """Unicode or Windows-1252, judged by the start of the file."""
     with path.open("rb") as file:
-        block = file.read(2**20)
-        for mark, name in _BOMS:
-            if block.startswith(mark):
-                return name
-        for name, zeros in (("utf-16-le", block[1::2]), ("utf-16-be", block[::2])):
-            if zeros.count(0) > 0.6 * len(zeros) and block.count(0) < 1.1 * zeros.count(0):
-                return name
-        if block.count(0) > len(block) / 100:
-            raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        try:
-            while block:
-                decoder.decode(block)
-                block = file.read(2**20)
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError:
-            return _legacy_encoding(block)
-    return "utf-8"
-
-
-def _legacy_encoding(sample: bytes) -> str:
-    """Western text has few high bytes, too few for a detector to go on, and nearly always means Windows-1252."""
-    from charset_normalizer import from_bytes
-
-    if sum(byte > 127 for byte in sample) > 0.15 * len(sample) and (guess := from_bytes(sample).best()):
-        return guess.encoding
-    return "latin-1" if set(sample) & {0x81, 0x8D, 0x8F, 0x90, 0x9D} else "cp1252"
+        sample = bytearray(file.read(_SAMPLE_BYTES))
+        while not sample[-1:].isascii() and (rest := file.read(4)):  # never stop inside a character
+            sample += rest
+    match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS).best()
+    if match is None:
+        raise InputError(f"{path} is not text in Unicode or Windows-1252. Save it as UTF-8 text.")
+    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:

@@ -2,12 +2,11 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 
-def render_page(template: Path, **values: Any) -> str:
+def render_page(template: Path, **values: object) -> str:
     """A template may extend `base.html`, which holds the colours and the content security policy."""
     return _environment(template.parent).get_template(template.name).render(values)
 

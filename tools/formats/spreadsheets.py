@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .files import replacing
 from ..text import clean
+from .files import replacing
 
 _LONGEST_CELL = 32_767  # Excel's limit
 _FORMULA = re.compile(r"\s*[=+\-@]|\t")
@@ -51,7 +51,8 @@ def _workbook(grid: list[list[Any]], notes: Sequence[str]) -> Any:
 
     book: Any = Workbook()
     sheet = book.active
-    sheet.title, sheet.freeze_panes = "Results", "A2"
+    sheet.title = "Results"
+    sheet.freeze_panes = "A2"
     _fill(sheet, grid, widest=60)
     if notes:
         _fill(book.create_sheet("About"), [[note] for note in notes], widest=120)

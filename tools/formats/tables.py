@@ -1,28 +1,38 @@
-"""Tables as people save them: CSV in any dialect and encoding, Excel, Parquet and JSON Lines. Every cell stays text."""
+"""Tables as people save them: CSV in any dialect, Excel, Parquet and JSON. Every cell stays text."""
 
 import csv
+import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import pandas as pd
 import pyarrow as pa
+from pyarrow import parquet
 
-from .archives import unpacked
 from ..errors import InputError, one_line
+from . import excel
+from .archives import unpacked
+from .delimited import DELIMITERS, delimited_rows
 from .files import check_readable, encoding_of
 from .jsonlines import json_records, looks_like_json
-from .excel import read_sheets
 
-MAX_CELL = 2**22
 HEADER_WITHIN = 30  # rows
-_LARGE = 32 * 2**20  # from here on Arrow parses, which is ten times as fast and less forgiving
 _BATCH = 5000
 
-Row = tuple[int, Sequence[Any]]
+Item = TypeVar("Item")
+Row = tuple[int, Sequence[object]]
+Record = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class _Header:
+    row: int
+    names: list[str]
 
 
 def column_key(name: str) -> str:
@@ -35,180 +45,187 @@ def find_column(columns: Iterable[str], names: Sequence[str]) -> str | None:
     return next((keys[name] for name in names if name in keys), None)
 
 
+def batches(items: Iterable[Item], size: int = _BATCH) -> Iterator[list[Item]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def cell_text(value: object) -> str:
+    """A value as a spreadsheet shows it. A list of plain values is joined, and any other structure becomes JSON."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case float() if pd.isna(value):
+            return ""
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime():
+            return value.date().isoformat()
+        case date():
+            return value.isoformat()
+        case list() if not any(isinstance(item, dict | list) for item in value):
+            return "; ".join(map(cell_text, value))
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
 class Table:
     """Iterating gives DataFrames of text, indexed by the row numbers that the user sees.
 
-    The header is the first row that `recognise` accepts. Rows that cannot be read are left out and noted in `problems`.
+    The header is the first row that `recognise` accepts, and `needs` says in words what it looks for. `flatten` may
+    reshape each record of a JSON or nested Parquet file. Rows that cannot be read are left out and noted in
+    `problems`. Sheets that were not read are named in `notes`.
     """
 
-    def __init__(self, path: Path, recognise: Callable[[list[str]], bool], needs: str) -> None:
+    def __init__(
+        self,
+        path: Path,
+        recognise: Callable[[list[str]], bool],
+        needs: str,
+        flatten: Callable[[Record], Record] = dict,
+    ) -> None:
         check_readable(path)
-        self.path, self._recognise, self._needs = path, recognise, needs
+        self.path = path
         self.problems: list[str] = []
+        self.notes: list[str] = []
+        self._recognise = recognise
+        self._needs = needs
+        self._flatten = flatten
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
         self.problems.clear()
+        self.notes.clear()
         try:
             with unpacked(self.path) as path:
                 yield from self._read(path)
-        except (pa.ArrowException, csv.Error, OSError) as error:
+        except (pa.ArrowException, csv.Error, OSError, UnicodeError) as error:
             raise InputError(f"{self.path} is damaged or cut short ({one_line(error, 90)}). Export it again.") from None
 
     def _read(self, path: Path) -> Iterator[pd.DataFrame]:
         with path.open("rb") as file:
             start = file.read(4096)
         if start.startswith(b"PAR1"):
-            import pyarrow.parquet as parquet
-
-            return self._from_arrow(parquet.ParquetFile(path, buffer_size=2**20).iter_batches(4 * _BATCH), 1)
-        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            return self._workbook(path, modern=start.startswith(b"PK"))
+            return self._parquet(parquet.ParquetFile(path, buffer_size=2**20))
+        if start.startswith(excel.SIGNATURES):
+            return self._workbook(path)
         encoding = encoding_of(path)
         if looks_like_json(start.decode(encoding, errors="ignore")):
-            return self._json(path)
+            return self._records(json_records(path, self.problems))
         return self._delimited(path, encoding)
 
     def _delimited(self, path: Path, encoding: str) -> Iterator[pd.DataFrame]:
-        csv.field_size_limit(MAX_CELL)
-        with path.open(encoding=encoding, errors="replace", newline="") as file:
-            found = []
-            for delimiter in ",;\t|":
-                file.seek(0)
-                found.append(
-                    (list(islice(enumerate(csv.reader(file, delimiter=delimiter), 1), HEADER_WITHIN)), delimiter)
-                )
-            headers = [(header, delimiter) for top, delimiter in found if (header := self._header(top))]
-            if not headers:
-                raise self._unrecognised(max((top[0][1] for top, _ in found if top), key=len, default=[]))
-            (number, names), delimiter = max(headers, key=lambda item: (len(item[0][1]), -item[0][0]))
-            if path.stat().st_size > _LARGE:
-                yield from self._from_arrow(self._large_csv(path, encoding, delimiter, number, names), number + 1)
-                return
-            file.seek(0)
-            yield from self._frames(names, islice(self._csv_rows(list(file), delimiter), number, None))
+        """With the delimiter that gives the header most columns."""
+        tops = {mark: list(islice(delimited_rows(path, encoding, mark, []), HEADER_WITHIN)) for mark in DELIMITERS}
+        headers = {mark: header for mark, top in tops.items() if (header := self._header(top))}
+        if not headers:
+            raise self._unrecognised(_likeliest_header(row for top in tops.values() for row in top))
+        delimiter = max(headers, key=lambda mark: (len(headers[mark].names), -headers[mark].row))
+        rows = delimited_rows(path, encoding, delimiter, self.problems)
+        for _ in islice(rows, headers[delimiter].row):
+            self.problems.clear()  # a title above the header may hold any quotes
+        return self._frames(headers[delimiter].names, rows)
 
-    def _csv_rows(self, lines: list[str], delimiter: str) -> Iterator[Row]:
-        """A quote that is never closed would swallow the rows after it, so a malformed row is read as one line."""
-        at = number = 0
-        while at < len(lines):
-            number += 1
-            reader = csv.reader(
-                (lines[i] for i in range(at, len(lines))),
-                delimiter=delimiter,
-                strict=True,
-                skipinitialspace=delimiter != "\t",
-            )
-            try:
-                cells, used = next(reader), reader.line_num
-            except csv.Error:
-                cells, used = next(csv.reader([lines[at].rstrip("\r\n")], delimiter=delimiter)), 1
-                if lines[at].count('"') % 2:
-                    self.problems.append(f"Row {number} has a quote that is never closed.")
-                    cells = []
-            at += used
-            yield number, cells
-
-    def _large_csv(self, path: Path, encoding: str, delimiter: str, skip: int, names: list[str]) -> Any:
-        from pyarrow import csv as arrow_csv
-
-        def note(row: Any) -> str:
-            self.problems.append(f"Row {row.number} has {row.actual_columns} cells for {len(names)} columns.")
-            return "skip"
-
-        return arrow_csv.open_csv(
-            path,
-            arrow_csv.ReadOptions(
-                column_names=names, skip_rows=skip, encoding=encoding, block_size=2 * MAX_CELL, use_threads=False
-            ),
-            arrow_csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, invalid_row_handler=note),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-
-    def _json(self, path: Path) -> Iterator[pd.DataFrame]:
-        recognised, names = False, []
-        for part in batches(json_records(path, self.problems)):
-            rows = [{name.strip(): _text(value) for name, value in record.items()} for _, record in part]
-            frame = pd.DataFrame(rows, index=[number for number, _ in part], dtype=str).fillna("")
-            names = list(dict.fromkeys([*names, *frame.columns]))
-            if not (recognised := recognised or self._recognise(names)):
-                break
-            yield frame.reindex(columns=names, fill_value="")
-        if not recognised:
-            raise self._unrecognised(names)
-
-    def _workbook(self, path: Path, *, modern: bool) -> Iterator[pd.DataFrame]:
+    def _workbook(self, path: Path) -> Iterator[pd.DataFrame]:
         """The first sheet that has the columns."""
-        first: Sequence[Any] = []
-        for sheet in read_sheets(path, modern):
-            rows = enumerate(sheet, 1)
-            top = list(islice(rows, HEADER_WITHIN))
-            if header := self._header(top):
-                yield from self._frames(header[1], chain(top[header[0] :], rows))
-                return
-            first = first or (top[0][1] if top else [])
-        raise self._unrecognised(first)
+        seen: list[Row] = []
+        used: str | None = None
+        for name, sheet in excel.read_sheets(path):
+            rows = list(enumerate(sheet, 1))
+            seen += rows[:HEADER_WITHIN]
+            header = self._header(rows[:HEADER_WITHIN])
+            if header is None:
+                continue
+            if used is None:
+                used = name
+                yield from self._frames(header.names, rows[header.row :])
+            else:
+                self.notes.append(
+                    f"Only the sheet {used!r} of {self.path.name} was read. To use {name!r} too, save it on its own."
+                )
+        if used is None:
+            raise self._unrecognised(_likeliest_header(seen))
 
-    def _header(self, rows: Sequence[Row]) -> tuple[int, list[str]] | None:
-        for number, cells in rows:
-            names = [_text(cell).strip() for cell in cells]
-            while names and not names[-1]:
-                names.pop()
-            if self._recognise(names):
-                return number, [
-                    n if n and n not in names[:i] else f"{n or 'column'} {i + 1}" for i, n in enumerate(names)
-                ]
-        return None
-
-    def _frames(self, names: list[str], rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
-        for part in batches(rows):
-            kept = {}
-            for number, values in part:
-                cells = [_text(value) for value in values]
-                if any(cell.strip() for cell in cells[len(names) :]):
-                    self.problems.append(f"Row {number} has {len(cells)} cells for {len(names)} columns.")
-                elif (
-                    "".join(cells).strip() not in ("", "```")
-                    and [cell.strip() for cell in cells[: len(names)]] != names
-                ):
-                    kept[number] = (cells + [""] * len(names))[: len(names)]
-            yield pd.DataFrame(list(kept.values()), index=list(kept), columns=names, dtype=str)
-
-    def _from_arrow(self, parts: Iterable[Any], number: int) -> Iterator[pd.DataFrame]:
-        for batch in parts:
-            if not self._recognise(batch.schema.names):
-                raise self._unrecognised(batch.schema.names)
-            texts = [_arrow_text(column).fill_null("") for column in batch.columns]
-            frame = pa.table(texts, names=batch.schema.names).to_pandas(
-                types_mapper=lambda _: pd.StringDtype("pyarrow")
-            )
+    def _parquet(self, file: parquet.ParquetFile) -> Iterator[pd.DataFrame]:
+        parts = file.iter_batches(4 * _BATCH)
+        if any(pa.types.is_nested(column.type) for column in file.schema_arrow):
+            yield from self._records(enumerate((record for part in parts for record in part.to_pylist()), 1))
+            return
+        names = file.schema_arrow.names
+        if not self._recognise(names):
+            raise self._unrecognised(names)
+        number = 1
+        for part in parts:
+            texts = pa.table([_arrow_text(column) for column in part.columns], names=names)
+            frame = texts.to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow"))
             yield frame.set_axis(range(number, number + len(frame)))
             number += len(frame)
 
-    def _unrecognised(self, names: Sequence[Any]) -> InputError:
-        seen = ", ".join(_text(name)[:30] for name in names[:10])
-        return InputError(f"{self.path} {f'has the columns {seen}' if seen else 'is empty'}. It needs {self._needs}.")
+    def _records(self, records: Iterable[tuple[int, Record]]) -> Iterator[pd.DataFrame]:
+        """A column that only some records have is empty in the others."""
+        names: list[str] = []
+        for part in batches(records):
+            rows = [{key.strip(): cell_text(value) for key, value in self._flatten(row).items()} for _, row in part]
+            frame = pd.DataFrame(rows, index=[number for number, _ in part], dtype=str).fillna("")
+            names = list(dict.fromkeys([*names, *frame.columns]))
+            if not self._recognise(names):
+                raise self._unrecognised(names)
+            yield frame.reindex(columns=names, fill_value="")
+        if not names:
+            raise self._unrecognised(names)
+
+    def _header(self, rows: Iterable[Row]) -> _Header | None:
+        for number, cells in rows:
+            names = [cell_text(cell).strip() for cell in cells]
+            while names and not names[-1]:
+                names.pop()
+            if self._recognise(names):
+                return _Header(number, _distinct(names))
+        return None
+
+    def _frames(self, names: list[str], rows: Iterable[Row]) -> Iterator[pd.DataFrame]:
+        """Without the blank rows, the repeats of the header and the Markdown fences."""
+        width = len(names)
+        for part in batches(rows):
+            kept: dict[int, list[str]] = {}
+            for number, values in part:
+                cells = [cell_text(value) for value in values]
+                filled = [cell.strip() for cell in cells]
+                if any(filled[width:]):
+                    self.problems.append(f"Row {number} has {len(cells)} cells for {width} columns.")
+                elif any(filled) and filled[:width] not in (names, ["```"]):
+                    kept[number] = cells[:width] + [""] * (width - len(cells))
+            yield pd.DataFrame(list(kept.values()), index=list(kept), columns=names, dtype=str)
+
+    def _unrecognised(self, names: Sequence[str]) -> InputError:
+        if not names:
+            return InputError(f"{self.path} is empty. It needs {self._needs}.")
+        listed = ", ".join(name[:30] for name in names[:12])
+        return InputError(f"{self.path} has the columns {listed}. It needs {self._needs}.")
 
 
-def batches(items: Iterable[Any], size: int = _BATCH) -> Iterator[list[Any]]:
-    rest = iter(items)
-    return iter(lambda: list(islice(rest, size)), [])
+def _distinct(names: list[str]) -> list[str]:
+    """A blank or repeated name gets its position."""
+    distinct = []
+    for position, name in enumerate(names, 1):
+        is_usable = name and name not in distinct
+        distinct.append(name if is_usable else f"{name or 'column'} {position}")
+    return distinct
 
 
-def _arrow_text(column: Any) -> Any:
+def _likeliest_header(rows: Iterable[Row]) -> list[str]:
+    """The first of the rows with the most cells that are short enough to be names."""
+    candidates = ([cell_text(cell).strip() for cell in cells] for _, cells in rows)
+    filled = ([name for name in names if name] for names in candidates)
+    return max(filled, key=lambda names: len(names) if all(len(name) <= 60 for name in names) else 0, default=[])
+
+
+def _arrow_text(column: pa.Array) -> pa.Array:
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-        return column
+        return column.fill_null("")
     if pa.types.is_integer(column.type):
-        return column.cast(pa.string())
-    return pa.array([_text(value) for value in column.to_pylist()], pa.string())
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, date):
-        return (value.date() if isinstance(value, datetime) else value).isoformat()
-    return "; ".join(map(_text, value)) if isinstance(value, list) else str(value)
+        return column.cast(pa.string()).fill_null("")
+    return pa.array([cell_text(value) for value in column.to_pylist()], pa.string())

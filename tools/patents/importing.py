@@ -9,10 +9,13 @@ from ..errors import InputError
 from ..formats.tables import batches
 from ..text import counted
 from .exports import Export
-from .record import WHERE_TO_GET
+from .references import WHERE_TO_GET
 from .store import PatentStore
 
 log = logging.getLogger(__name__)
+
+_BATCH = 5000
+_LOG_EVERY = 20 * _BATCH
 
 
 @dataclass
@@ -29,27 +32,34 @@ class Imported:
 
 
 def import_exports(paths: Sequence[Path], store: PatentStore, columns: Mapping[str, str] | None = None) -> Imported:
-    report, before = Imported(), store.count()
-    for export in [Export(path, columns) for path in paths]:
-        records = abstracts = 0
-        for batch in batches(patent for _, patent in export):
-            store.merge(batch)
-            records += len(batch)
-            abstracts += sum(bool(patent.abstract) for patent in batch)
-            report.with_claims += sum(bool(patent.claims) for patent in batch)
-            if records % 100_000 < len(batch) < records:
-                log.info("%s: %s so far ...", export.path.name, counted(records, "row"))
-        if not records:
-            raise InputError(f"{export.path} holds no patent that can be read. {' '.join(export.problems[:1])}".strip())
-        report.records += records
-        report.with_abstract += abstracts
-        report.skipped += [f"{export.path.name}: {problem}" for problem in export.problems]
-        report.notes += export.notes
-        if not abstracts and "title" in export.fields:
-            report.notes.append(
-                f"{export.path.name} has no abstracts, and patents need a text to be compared. "
-                f"{WHERE_TO_GET['abstract']} Import one too: it merges by patent number."
-            )
+    exports = [Export(path, columns) for path in paths]  # a missing file is refused before any is read
+    report = Imported()
+    before = store.count()
+    for export in exports:
+        _import(export, store, report)
     report.total = store.count()
     report.new = report.total - before
     return report
+
+
+def _import(export: Export, store: PatentStore, report: Imported) -> None:
+    records = 0
+    abstracts = 0
+    for batch in batches((patent for _, patent in export), _BATCH):
+        store.merge(batch)
+        records += len(batch)
+        abstracts += sum(1 for patent in batch if patent.abstract)
+        report.with_claims += sum(1 for patent in batch if patent.claims)
+        if records % _LOG_EVERY == 0:
+            log.info("%s: %s so far ...", export.path.name, counted(records, "row"))
+    if not records:
+        raise InputError(f"{export.path} holds no patent that can be read. {' '.join(export.problems[:1])}".strip())
+    report.records += records
+    report.with_abstract += abstracts
+    report.skipped += [f"{export.path.name}: {problem}" for problem in export.problems]
+    report.notes += export.notes
+    if not abstracts and "title" in export.fields:
+        report.notes.append(
+            f"{export.path.name} has no abstracts, and patents need a text to be compared. "
+            f"{WHERE_TO_GET['abstract']} Import one too: it merges by patent number."
+        )

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..models.encoders import Embedder
 from ..errors import InputError
+from ..models.encoders import Embedder
 from ..text import counted, overlap, shared_words
 from .record import Patent
 from .store import PatentStore
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 EMBED_ALL_UP_TO = 2000
 NEARLY_IDENTICAL = 0.9  # the share of words that two texts have in common, in order
 _KEYWORD_CANDIDATES = 60
+_ROWS_PER_FAMILY = 30
 
 
 @dataclass
@@ -35,35 +36,47 @@ def nearly_identical(one: str, other: str) -> bool:
 
 def similar(store: PatentStore, embedder: Embedder, text: str, top: int, exclude: str | None = None) -> list[Neighbour]:
     """Exact search over the embedded patents. While many are not embedded, keywords choose which to embed now."""
-    where, candidates = "1", []
-    if (missing := missing_count(store, embedder)) > EMBED_ALL_UP_TO:
-        candidates = store.matching(text, max(_KEYWORD_CANDIDATES, 3 * top))
-        where = f"row IN ({', '.join('?' * len(candidates))})"
-        log.warning(
-            "%s are not embedded, so keywords choose among them. `tellapart patents embed` makes the search exact.",
-            counted(missing, "patent"),
-        )
-    elif missing:
-        log.info("Embedding %s (once) ...", counted(missing, "patent"))
-    if missing:
-        sum(embed_missing(store, embedder, where, candidates))
-    query, best = embedder.embed([text])[0], []
-    for rows, vectors in stored_vectors(store, embedder):
-        scores = vectors.astype(np.float32) @ query
-        best += [(-float(scores[i]), int(rows[i])) for i in np.argsort(-scores, kind="stable")[: 30 * top]]
-    if not best:
+    _embed_candidates(store, embedder, text, top)
+    nearest = _nearest_rows(store, embedder, text, _ROWS_PER_FAMILY * top)
+    if not nearest:
         raise InputError("No imported patent with an abstract matches. Run `tellapart patents import FILE` first.")
     found: list[Neighbour] = []
-    for score, row in sorted(best)[: 30 * top]:
-        if (patent := store.at(row)).id == exclude:
+    for row, cosine in nearest:
+        patent = store.at(row)
+        if patent.id == exclude:
             continue
-        if kin := next((n for n in found if _one_family(n.patent, patent)), None):
+        kin = next((near for near in found if _one_family(near.patent, patent)), None)
+        if kin:
             kin.family.append(patent.id)
         elif len(found) == top:
             break
         else:
-            found.append(Neighbour(patent, round(min(-score, 1.0), 3), nearly_identical(text, patent.abstract)))
+            found.append(Neighbour(patent, round(min(cosine, 1.0), 3), nearly_identical(text, patent.abstract)))
     return found
+
+
+def _embed_candidates(store: PatentStore, embedder: Embedder, text: str, top: int) -> None:
+    missing = missing_count(store, embedder)
+    if missing > EMBED_ALL_UP_TO:
+        log.warning(
+            "%s are not embedded, so keywords choose among them. `tellapart patents embed` makes the search exact.",
+            counted(missing, "patent"),
+        )
+        rows = store.matching(text, max(_KEYWORD_CANDIDATES, 3 * top))
+        sum(embed_missing(store, embedder, f"row IN ({', '.join('?' * len(rows))})", rows))
+    elif missing:
+        log.info("Embedding %s (once) ...", counted(missing, "patent"))
+        sum(embed_missing(store, embedder))
+
+
+def _nearest_rows(store: PatentStore, embedder: Embedder, text: str, count: int) -> list[tuple[int, float]]:
+    """With their cosines, the highest first."""
+    query = embedder.embed([text])[0]
+    cosines: dict[int, float] = {}
+    for rows, vectors in stored_vectors(store, embedder):
+        scores = vectors.astype(np.float32) @ query
+        cosines |= {int(rows[i]): float(scores[i]) for i in np.argsort(-scores, kind="stable")[:count]}
+    return sorted(cosines.items(), key=lambda item: -item[1])[:count]
 
 
 def _one_family(one: Patent, other: Patent) -> bool:

@@ -1,7 +1,6 @@
 """The vectors of the imported patents' abstracts: made once, kept in the store."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ Batch = tuple[list[int], list[str]]
 EmbedBatches = Callable[[Iterable[Batch]], Iterable[tuple[list[int], np.ndarray]]]
 
 
-def missing_count(store: PatentStore, embedder: Embedder, where: str = "1", values: Sequence[Any] = ()) -> int:
+def missing_count(store: PatentStore, embedder: Embedder, where: str = "1", values: Sequence[object] = ()) -> int:
     query = f"SELECT count(*) FROM patents WHERE abstract != '' AND ({where}) AND {_MISSING}"
     return store.db.rows(query, [*values, embedder.repo])[0][0]
 
@@ -24,7 +23,7 @@ def embed_missing(
     store: PatentStore,
     embedder: Embedder,
     where: str = "1",
-    values: Sequence[Any] = (),
+    values: Sequence[object] = (),
     spread: EmbedBatches | None = None,
 ) -> Iterator[int]:
     """Yields the size of each batch once it is stored, so a stopped job loses nothing. `spread` embeds elsewhere."""
@@ -37,7 +36,7 @@ def embed_missing(
 
 
 def stored_vectors(
-    store: PatentStore, embedder: Embedder, where: str = "1", values: Sequence[Any] = ()
+    store: PatentStore, embedder: Embedder, where: str = "1", values: Sequence[object] = ()
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Batches of (rows, half-precision vectors)."""
     quoted = embedder.repo.replace("'", "''")

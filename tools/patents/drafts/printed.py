@@ -1,0 +1,97 @@
+"""Running text from printed pages: without headers, page and line numbers, drawing sheets and broken words."""
+
+import re
+from collections import Counter
+
+from ..numbers import patent_id
+from ..passages import PAGE_BREAK
+
+Page = list[str]
+
+DATE = r"[A-Z][a-z]{2,8}\.? ?\d\d? ?, ?\d{4}|\d\d\.\d\d\.\d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}|\d{4}[-./]\d\d[-./]\d\d"
+NUMBER = r"(?:\b[A-Z]{2} ?|\b(?=\d\d?, ?\d{3}, ?\d{3}))(?:RE ?|D ?|PP ?)?\d[\d ,/-]{3,16}\d(?: ?[A-Z][\dl]?\b)?"
+
+_EDGE_LINES = 3  # at the top and the bottom of a page, where a header or footer can be
+_PAGE_NUMBER = re.compile(r"page \d+(?: of \d+)?|[-–]? ?\d{1,3} ?[-–]?|(?:[*k] ){2,}[*k]", re.IGNORECASE)
+_HEADER = re.compile(
+    rf"(?:(?:(?P<number>{NUMBER})|{DATE}|PCT/\w+/\d+|Page \d+|\d{{1,3}}/\d{{1,3}}|\d{{1,3}})(?: |$)){{1,4}}"
+    r"|(?i:(?:attorney |atty\.? )?docket (?:no|number)\b.{0,60}|(?:substitute|amended) sheet.{0,20})"
+)
+_DRAWING_SHEET = re.compile(r"\bSheet \d+ of \d+\b")
+_LEADING_NUMBER = re.compile(r"(\d\d?) (?=\S)")
+_TRAILING_NUMBER = re.compile(r"(?<=\S) (\d\d?)$")
+_BROKEN_WORD = re.compile(rf"\b([A-Za-z]{{1,30}})-\n({PAGE_BREAK}*)([a-z]+|[A-Z]{{2,}})(\S*)")
+
+
+def running_text(pages: list[Page], number: str = "", *, printed: bool = True) -> str:
+    """PAGE_BREAK starts each page after the first. `number` is the patent's own, which its headers repeat."""
+    if printed or number:
+        pages = [_without_line_numbers(page) for page in without_headers(pages, number)]
+    pages = [[line for line in page if not _PAGE_NUMBER.fullmatch(" ".join(line.split()))] for page in pages]
+    text = PAGE_BREAK.join("\n".join(page).strip("\n") + "\n" if any(page) else "" for page in pages)
+    return mend_words(text) if printed or number else text
+
+
+def without_headers(pages: list[Page], number: str) -> list[Page]:
+    """A drawing sheet becomes an empty page."""
+    repeated = _repeated_edges(pages)
+    kept = []
+    for page in pages:
+        edges = _edges(page)
+        is_drawing = len(pages) > 1 and any(_DRAWING_SHEET.search(line) for line in page)
+        lines = [line for line in page if not _is_header(line, number, at_edge=line in edges)]
+        kept.append([] if is_drawing else [line for line in lines if not (line in edges and _shape(line) in repeated)])
+    return kept
+
+
+def mend_words(text: str) -> str:
+    """Join a word that is broken over two lines. It keeps its hyphen if the text has it with one elsewhere."""
+    compounds = set(re.findall(r"\b(?=([a-z]{1,30}-[a-z]+))", text.lower()))
+
+    def joined(found: re.Match[str]) -> str:
+        start, breaks, end, rest = found.groups()
+        is_compound = f"{start}-{end}".lower() in compounds or start[-1].islower() != end.islower()
+        hyphen = "-" if is_compound else ""
+        return f"{start}{hyphen}{end}{rest}{breaks}"
+
+    return _BROKEN_WORD.sub(joined, text)
+
+
+def _edges(page: Page) -> list[str]:
+    lines = [line for line in page if line.strip()]
+    return lines[:_EDGE_LINES] + lines[-_EDGE_LINES:]
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\d+", "0", line)
+
+
+def _repeated_edges(pages: list[Page]) -> set[str]:
+    """The lines that stand at the edge of most pages, whatever their numbers, and nowhere else."""
+    at_edges = Counter(shape for page in pages for shape in set(map(_shape, _edges(page))))
+    anywhere = Counter(_shape(line) for page in pages for line in page)
+    enough = max(2, 0.6 * sum(1 for page in pages if page))
+    repeated = {shape for shape, count in at_edges.items() if enough <= count == anywhere[shape]}
+    return {shape for shape in repeated if not re.match(r"0\. |\[0\]|.*[;,]$|.*[a-z]\.$|(?i:claims$)", shape)}
+
+
+def _is_header(line: str, own_number: str, *, at_edge: bool) -> bool:
+    """Within a page, a number counts only if it is the patent's own, since a line may end a list of others."""
+    found = _HEADER.fullmatch(line.strip()) if len(line) < 100 else None
+    if not found:
+        return False
+    return at_edge or not found["number"] or patent_id(found["number"]) == own_number
+
+
+def _without_line_numbers(page: Page) -> Page:
+    """Those that the layout did not set apart: 5, 10, 15 at the start or the end of every fifth line."""
+    lines = list(page)
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    for find in (_LEADING_NUMBER.match, _TRAILING_NUMBER.search):
+        found = {row: number for row, index in enumerate(filled) if (number := find(lines[index]))}
+        values = {row: int(number[1]) for row, number in found.items() if int(number[1]) % 5 == 0}
+        for row, value in values.items():
+            if values.get(row - 5) == value - 5 or values.get(row + 5) == value + 5:
+                line = lines[filled[row]]
+                lines[filled[row]] = line[: found[row].start()] + line[found[row].end() :]
+    return lines
