@@ -8,7 +8,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from support import ROOT, shared
+from support import ROOT
 
 BLOCK = re.compile(r"^```(\w+)(?: title=\"([\w.]+)\")?\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -41,8 +41,8 @@ def test_the_researchers_walk(follow, model, monkeypatch, tmp_path):
     assert {"report.html", "tables"} <= {path.name for path in tmp_path.iterdir()}
 
 
+@pytest.mark.slow
 def test_the_analysts_walk(follow, arxiv):
-    Path("lens.csv").symlink_to(shared("patents/formats/lens.csv"))
     output = follow("tutorial-analyst.md")
     assert "by user" in output
     assert openpyxl.load_workbook("results.xlsx")["Results"].max_row == 31

@@ -39,6 +39,15 @@ def import_patents(files: tuple[Path, ...], columns: dict[str, str] | None, as_j
     )
 
 
+@patents.command()
+def example() -> None:
+    """Write a model-written export and a draft into this folder, to try things on."""
+    from ..workflows.examples import write_example_files
+
+    names = [path.name for path in write_example_files(Path.cwd())]
+    click.echo(f"Wrote {' and '.join(names)}. They are invented and model-written.")
+
+
 def _warn(messages: list[str]) -> None:
     for message in messages[:_LISTED]:
         o.say(message, "yellow")
