@@ -1,25 +1,41 @@
-"""Coverage-guided fuzzing of one group of the properties in test_parsers.py. It needs `pip install atheris`.
+"""Coverage-guided fuzzing of one group of property tests. It needs `pip install atheris`.
 
-python tests/fuzz.py numbers|tables|claims|queries|replies|papers [SECONDS]
+python tests/fuzz.py numbers|tables|documents|drafts|claims|queries|replies|papers [SECONDS]
 """
 
 import os
+import runpy
 import sys
 import tempfile
+from pathlib import Path
 
 import atheris
-from hypothesis import settings
+from hypothesis import is_hypothesis_test, settings
 
-settings.register_profile("guided", deadline=None, database=None)
-settings.load_profile("guided")
-with atheris.instrument_imports(include=["tellapart"], enable_loader_override=False):
-    import test_parsers
+TESTS = Path(__file__).resolve().parent
+
+# A group is the properties of some test files, or those of graphs/test_parsers.py that are named test_GROUP_...
+FILES = {
+    "numbers": ["tools/patents/test_numbers.py", "tools/formats/test_dates.py"],
+    "tables": ["tools/formats/test_tables.py", "tools/patents/test_exports.py"],
+    "documents": ["tools/formats/test_word.py", "tools/formats/test_pages.py"],
+    "drafts": ["tools/patents/test_drafts.py", "tools/patents/test_claims.py", "tools/patents/test_passages.py"],
+}
 
 
-def main(group, seconds="600"):
-    properties = [
-        test.hypothesis.fuzz_one_input for name, test in vars(test_parsers).items() if name.startswith(f"test_{group}_")
-    ]
+def properties_of(group):
+    files = FILES.get(group, ["graphs/test_parsers.py"])
+    prefix = "test_" if group in FILES else f"test_{group}_"
+    with atheris.instrument_imports(include=["tellapart"], enable_loader_override=False):
+        modules = [runpy.run_path(str(TESTS / file)) for file in files]
+    tests = [test for module in modules for name, test in module.items() if name.startswith(prefix)]
+    return [test.hypothesis.fuzz_one_input for test in tests if is_hypothesis_test(test)]
+
+
+def main(group="?", seconds="600"):
+    settings.register_profile("guided", deadline=None, database=None)
+    settings.load_profile("guided")
+    properties = properties_of(group)
     if not properties:
         sys.exit(__doc__)
 
@@ -34,4 +50,4 @@ def main(group, seconds="600"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:] or ["?"])
+    main(*sys.argv[1:])

@@ -19,13 +19,16 @@ _NUMBER = re.compile(
 _LINK = re.compile(r"https?://(?:patents|www)\.google\.com/patents?/(\w+)\S*")
 _WORDS = re.compile(r"\bPAT(?:ENT)?\b\.?|\bPUB(?:LICATION)?\b\.?|\bAPP(?:L|LICATION)?\b\.?|\bNO\b\.|(?<= )NO\b|#")
 _WITH_DATE = re.compile(r"(.*\d{3}.*?)[ _(-]+(?:1[89]|20)\d\d-?(?:0[1-9]|1[0-2])-?[0-3]\d\)?")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _CHECK_DIGIT = re.compile(r"^(BR.*\d{6})-\d(?!\d)")
 _YEAR_AND_SERIAL = re.compile(r"(WO|US|JP[SHR]?)\W{0,2}(\d{1,4}) ?[/-] ?(\d{1,7})(?![\d/,-]*\d)")
 _PUNCTUATION = re.compile(r"[\s,./()'_-]")
 _SERIAL_DIGITS = {"WO": 6, "US": 7, "JP": 6}
 
 # Utility models whose number already tells them from patents.
-_EVIDENT_UTILITY_MODEL = re.compile(r"CN2\d+|DE2[09]\d{6}|DE2[01]\d{10}|KR20\d{7}|BR(?:MU|2[01])\d+|TWM\d+|US\w+")
+_EVIDENT_UTILITY_MODEL = re.compile(
+    r"CN2\d+|DE2[09]\d{6}|DE2[01]\d{10}|KR20\d{7}|BR(?:MU|2[01])\d+|TWM\d+|(?:US|SG)\w+"
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ def read_number(text: str, office: str = "US") -> Number | None:
     text = text.strip()
     if link := _LINK.fullmatch(text):
         text = link[1]
-    if len(text) > MAX_LENGTH:
+    if len(text) > MAX_LENGTH or _ISO_DATE.fullmatch(text):
         return None
     spelled = _PUNCTUATION.sub("", _padded(_tidied(text)))
     is_bare = spelled[:1].isdecimal() or _US_SERIES.match(spelled) or spelled[1:2].isdecimal()
@@ -68,12 +71,16 @@ def read_number(text: str, office: str = "US") -> Number | None:
     return _canonical(found["office"], found["series"], found["digits"], found["kind"] or "")
 
 
-def format_1_id(text: str) -> str:
-    """The spelling under which the first format of the store kept a number."""
+def format_1_ids(text: str) -> list[str]:
+    """The spellings under which the first format of the store may have kept a number."""
     if link := _LINK.fullmatch(text.strip()):
         text = link[1]
     spelled = re.sub(r"(?<=\d)[A-Z]\d?$", "", _PUNCTUATION.sub("", _tidied(text)))
-    return spelled if spelled.startswith("WO") else re.sub(r"^([A-Z]+)0+", r"\1", spelled)
+    spellings = [spelled, re.sub(r"^([A-Z]+)0+", r"\1", spelled)]
+    if world := re.fullmatch(r"WO(?:19|20)(\d\d)(\d{6})", patent_id(text) or ""):
+        year, serial = world.groups()
+        spellings += [world[0], f"WO{year}{serial}", f"WO{year}{serial.removeprefix('0')}"]
+    return spellings
 
 
 def _tidied(text: str) -> str:
@@ -122,7 +129,7 @@ def _canonical(office: str, series: str, digits: str, kind: str) -> Number:
         digits = digits[2:]
     elif office == "US" and len(digits) == 10 and digits.startswith("20"):  # Google and Espacenet drop a zero
         digits = f"{digits[:4]}0{digits[4:]}"
-    else:
+    elif office == "US" or len(series) < 2:  # after PI, MU or PA, a zero is part of the year
         digits = digits.lstrip("0")
     name = office + series + digits
     if is_japanese_era and kind.startswith(("B", "Y")):  # examined publications were numbered on their own

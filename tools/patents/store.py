@@ -8,7 +8,7 @@ from random import Random
 from ..errors import InputError
 from ..storage.database import Database
 from ..text import STOPWORDS, words
-from .numbers import format_1_id, read_number
+from .numbers import format_1_ids, read_number
 from .record import TEXT_FIELDS, Patent, earliest
 
 _MIGRATIONS = [
@@ -81,9 +81,10 @@ class PatentStore:
         patent = self.get(spelled.strip()) or (number and self.get(number.id))
         if patent:
             return patent
-        old_id = format_1_id(spelled)
-        is_old = self.db.rows("SELECT 1 FROM patents WHERE id = ? AND has_format_1_id", [old_id])
-        return self.get(old_id) if is_old else None
+        for old_id in format_1_ids(spelled):
+            if self.db.rows("SELECT 1 FROM patents WHERE id = ? AND has_format_1_id", [old_id]):
+                return self.get(old_id)
+        return None
 
     def require(self, spelled: str) -> Patent:
         """With no kind code, a utility model is found if no patent has the number."""

@@ -1,15 +1,22 @@
-"""Putting the words of a printed page in reading order, in one column or two."""
+"""Putting the words of a printed page in reading order, in one column or two, without its line numbers."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import fmean, median
 
-_LINE_NUMBER = re.compile(r"[1-9][0-9]?")
+_SMALL_NUMBER = re.compile(r"[1-9][0-9]?")
+_MULTIPLE_OF_FIVE = re.compile(r"5|[1-9lI][05]|[1-6l][OS]")  # OCR takes 10 for lO, and 35 for 3S
 _GUTTER_RANGE = (0.35, 0.65)  # of the printed width
-_GUTTER_WIDTH = 0.7  # of a line's height, which is wider than a space in any font
-_GUTTER_STEPS = 120
+_GUTTER_STEPS = 100
+_HEADER_LINES = 4
+
+# In heights of a line:
+_GUTTER_WIDTH = 0.7  # wider than a space in any font
+_SPACE = 0.33
+_SAME_LINE = 0.45
+
 _PARAGRAPH_GAP = 1.45  # of the usual distance between lines
 
 
@@ -30,8 +37,12 @@ class Word:
         return (self.top + self.bottom) / 2
 
     @property
-    def may_number_a_line(self) -> bool:
-        return bool(_LINE_NUMBER.fullmatch(self.text))
+    def is_small_number(self) -> bool:
+        return self.is_multiple_of_five or bool(_SMALL_NUMBER.fullmatch(self.text))
+
+    @property
+    def is_multiple_of_five(self) -> bool:
+        return bool(_MULTIPLE_OF_FIVE.fullmatch(self.text))
 
 
 Line = list[Word]
@@ -39,7 +50,7 @@ Line = list[Word]
 
 @dataclass(frozen=True)
 class _Gutter:
-    """The blank strip between two columns, where a granted US patent has its line numbers."""
+    """The blank strip between two columns, where a granted US patent numbers every fifth line."""
 
     left: float
     right: float
@@ -48,82 +59,112 @@ class _Gutter:
         return word.left < self.right and word.right > self.left
 
     def is_crossed_by(self, line: Line) -> bool:
-        return any(self.touches(word) and not _is_fifth_line(word) for word in line)
+        return any(self.touches(word) and not word.is_multiple_of_five for word in line)
 
-    def divides(self, line: Line) -> bool:
-        return line[0].right <= self.left and line[-1].left >= self.right and not self.is_crossed_by(line)
+    def clears_right_of(self, line: Line) -> bool:
+        """Whether the line has words in the right column, and none in the gutter."""
+        return line[-1].left >= self.right and not any(map(self.touches, line))
+
+    def columns(self, lines: list[Line]) -> tuple[list[Word], list[Word]]:
+        """A short word in the gutter is a line number, even if OCR has made letters of it."""
+        words = [word for line in lines for word in line if len(word.text) > 2 or not self.touches(word)]
+        left = [word for word in words if word.left + word.right < self.left + self.right]
+        right = [word for word in words if word.left + word.right >= self.left + self.right]
+        return left, right
 
 
-def reading_order(words: Sequence[Word]) -> list[str]:
+def reading_order(words: Sequence[Word], page_width: float) -> list[str]:
     """The lines of a page, with an empty one between paragraphs. Lines that span the page interrupt its columns."""
-    words = _without_margin_numbers(words)
-    if not words:
-        return []
-    lines = _lines(words)
-    gutter = _find_gutter(lines, words)
+    lines = _column(words)
+    gutter = _find_gutter(lines, page_width)
+    if gutter is None:
+        return _spelled(lines)
     ordered: list[Line] = []
-    for is_spanning, run in groupby(lines, gutter.is_crossed_by):
-        band = list(run)
-        if is_spanning or not _has_two_columns(band, gutter):
+    marked = zip(_spanning(lines, gutter), lines, strict=True)
+    for is_spanning, run in groupby(marked, key=lambda pair: pair[0]):
+        band = [line for _, line in run]
+        if is_spanning or len(band) == 1:
             ordered += band
-            continue
-        in_band = [word for line in band for word in line]
-        left = [word for word in in_band if word.right <= gutter.left]
-        right = [word for word in in_band if word.left >= gutter.right]
-        ordered += _lines(_without_margin_numbers(left))
-        ordered += _lines(_without_margin_numbers(right))
+        else:
+            ordered += [line for column in gutter.columns(band) for line in _column(column)]
     return _spelled(ordered)
 
 
-def _has_two_columns(band: list[Line], gutter: _Gutter) -> bool:
-    has_left = any(line[0].right <= gutter.left for line in band)
-    has_right = any(line[-1].left >= gutter.right for line in band)
-    return has_left and has_right and len(band) > 1
+def _find_gutter(lines: list[Line], page_width: float) -> _Gutter | None:
+    """The strip near the middle that the most lines leave clear. Of several, the one next to the right column."""
+    if not lines:
+        return None
+    left = min(line[0].left for line in lines)
+    width = max(line[-1].right for line in lines) - left
+    half = _GUTTER_WIDTH * median(word.height for line in lines for word in line) / 2
+    low = left + _GUTTER_RANGE[0] * width
+    high = max(left + _GUTTER_RANGE[1] * width, 0.55 * page_width)  # a last page may have little in its right column
+    middles = [high - (high - low) * step / _GUTTER_STEPS for step in range(_GUTTER_STEPS + 1)]
+    strips = [_Gutter(middle - half, middle + half) for middle in middles]
+    best = max(strips, key=lambda strip: sum(map(strip.clears_right_of, lines)) - sum(map(strip.is_crossed_by, lines)))
+    clear = sum(map(best.clears_right_of, lines))
+    crossed_below_header = sum(map(best.is_crossed_by, lines[_HEADER_LINES:]))
+    is_evident = clear >= 3 or (clear >= 1 and len(lines) > 2 * _HEADER_LINES and not crossed_below_header)
+    return best if is_evident or (clear == 2 and not any(map(best.is_crossed_by, lines))) else None
 
 
-def _is_fifth_line(word: Word) -> bool:
-    return word.may_number_a_line and int(word.text) % 5 == 0
+def _spanning(lines: list[Line], gutter: _Gutter) -> list[bool]:
+    """For each line, whether it runs across the page. A lone one in the midst of two full columns is a stray mark."""
+    crossed = [gutter.is_crossed_by(line) for line in lines]
+    clear = [gutter.clears_right_of(line) for line in lines]
+    spanning = list(crossed)
+    for index in range(_HEADER_LINES, len(lines) - 2):
+        is_lone = not crossed[index - 1] and not crossed[index + 1]
+        if is_lone and any(clear[index - 3 : index]) and any(clear[index + 1 : index + 4]):
+            spanning[index] = False
+    return spanning
 
 
-def _without_margin_numbers(words: Sequence[Word]) -> list[Word]:
-    """A number that stands clear of all the text, to its left or its right, counts lines."""
-    text = [word for word in words if not word.may_number_a_line]
-    if not text:
+def _column(words: Sequence[Word]) -> list[Line]:
+    """The lines of one column, without the numbers that stand beside them."""
+    lines = _lines(words)
+    texts = [text for line in lines if (text := [word for word in line if not word.is_small_number])]
+    if not texts:
         return []
-    left = min(word.left for word in text)
-    right = max(word.right for word in text)
+    starts = [text[0].left for text in texts]
+    ends = [text[-1].right for text in texts]
 
-    def is_in_margin(word: Word) -> bool:
-        clearance = max(left - word.right, word.left - right)
-        return clearance > word.height / 2 or (clearance > word.height / 3 and _is_fifth_line(word))
+    def counts_lines(word: Word, gap: float, past_most: float, past_all: float) -> bool:
+        if not word.is_small_number or gap < _SPACE * word.height:
+            return False
+        return past_all > word.height / 2 or (past_most > 0 and word.is_multiple_of_five)
 
-    return [word for word in words if not (word.may_number_a_line and is_in_margin(word))]
+    for line in lines:
+        first = line[0]
+        gap = line[1].left - first.right if len(line) > 1 else first.height
+        if counts_lines(first, gap, median(starts) - first.right, min(starts) - first.right):
+            line.remove(first)
+    for line in filter(None, lines):
+        last = line[-1]
+        gap = last.left - line[-2].right if len(line) > 1 else last.height
+        if counts_lines(last, gap, last.left - median(ends), last.left - max(ends)):
+            line.remove(last)
+    return [line for line in lines if line]
 
 
 def _lines(words: Sequence[Word]) -> list[Line]:
     """From the top down, each from left to right."""
+    tolerance = _SAME_LINE * median([word.height for word in words] or [0])
     lines: list[Line] = []
     for word in sorted(words, key=lambda word: -word.level):
-        if lines and lines[-1][-1].level - word.level < 0.3 * word.height:
+        if lines and _level(lines[-1][:20]) - word.level <= tolerance:
             lines[-1].append(word)
         else:
             lines.append([word])
     return [sorted(line, key=lambda word: word.left) for line in lines]
 
 
-def _find_gutter(lines: list[Line], words: Sequence[Word]) -> _Gutter:
-    """The strip near the middle that the fewest lines cross. Of several, the one next to the right column."""
-    left = min(word.left for word in words)
-    width = max(word.right for word in words) - left
-    half = _GUTTER_WIDTH * median(word.height for word in words) / 2
-    low, high = _GUTTER_RANGE
-    shares = [high - (high - low) * step / _GUTTER_STEPS for step in range(_GUTTER_STEPS + 1)]
-    strips = [_Gutter(left + share * width - half, left + share * width + half) for share in shares]
-    return max(strips, key=lambda strip: sum(map(strip.divides, lines)) - sum(map(strip.is_crossed_by, lines)))
+def _level(line: Line) -> float:
+    return fmean(word.level for word in line)
 
 
 def _spelled(lines: list[Line]) -> list[str]:
-    drops = [above[0].level - below[0].level for above, below in pairwise(lines)]
+    drops = [above - below for above, below in pairwise(map(_level, lines))]
     usual = median([drop for drop in drops if drop > 0] or [0])
     spelled = []
     for line, drop in zip(lines, [0, *drops], strict=False):

@@ -46,22 +46,32 @@ def printed_pages(path: Path) -> list[list[str]]:
     with PDFIUM, pypdfium2.PdfDocument(path) as pdf:
         if len(pdf) > MAX_PAGES:
             raise InputError(f"{path} has {len(pdf):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
-        return [_lines(page.get_textpage()) for page in pdf]
+        return [_lines(page.get_textpage(), page.get_width()) for page in pdf]
 
 
-def _lines(page: pypdfium2.PdfTextPage) -> list[str]:
-    text = "".join(chr(raw.FPDFText_GetUnicode(page, index) or 0x20) for index in range(page.count_chars()))
+def _lines(page: pypdfium2.PdfTextPage, width: float) -> list[str]:
+    text = "".join(chr(raw.FPDFText_GetUnicode(page, index) or ord(" ")) for index in range(page.count_chars()))
     words = list(_upright_words(page, text))
     if 2 * len(words) < len(text.split()):  # the page lies on its side
         return unhyphenate(text).splitlines()
-    return reading_order(words)
+    return reading_order(words, width)
 
 
 def _upright_words(page: pypdfium2.PdfTextPage, text: str) -> Iterator[Word]:
-    for word in _WORD.finditer(text):
-        angle = raw.FPDFText_GetCharAngle(page, word.start())
-        if _SLANT < angle < math.tau - _SLANT:
+    """PDFium may put no space between two words that lie far apart, so each letter's place is checked."""
+    for found in _WORD.finditer(text):
+        if _SLANT < raw.FPDFText_GetCharAngle(page, found.start()) < math.tau - _SLANT:
             continue
-        left, bottom, _, top = page.get_charbox(word.start(), loose=True)
-        _, _, right, _ = page.get_charbox(word.end() - 1, loose=True)
-        yield Word(_HYPHENATION.sub("-", word[0]), left, right, bottom, top)
+        word, *letters = (_letter(page, text, index) for index in range(*found.span()))
+        for letter in letters:
+            if abs(letter.left - word.right) < word.height and abs(letter.level - word.level) < word.height / 2:
+                word = Word(word.text + letter.text, word.left, letter.right, word.bottom, word.top)
+            else:
+                yield word
+                word = letter
+        yield word
+
+
+def _letter(page: pypdfium2.PdfTextPage, text: str, index: int) -> Word:
+    left, bottom, right, top = page.get_charbox(index, loose=True)
+    return Word("-" if text[index] in _HYPHENS else text[index], left, right, bottom, top)

@@ -8,7 +8,9 @@ from ...errors import InputError
 from ...text import squeeze
 from .lists import CANCELLED, label_of, split_claims
 
-_LIST = r"\d{1,3}(?!\d)(?: ?(?:[-–—,]|to|through|and/or|and|or|, ?or|, ?and) ?(?:claims? )?\d{1,3}(?![\d.]\d))*"
+_JOINED = r" ?(?:[-–—]|to|through|,? ?(?:and/or|and|or)) ?(?:claims? )?\d{1,3}\b"
+_AFTER_COMMA = r", ?(?:claim )?\d{1,3}(?=\W*$|,|[-–—]\d| (?:and|or|to|wherein|where|in which|further)\b)"  # no value
+_LIST = rf"\d{{1,3}}(?!\d)(?:{_JOINED}|{_AFTER_COMMA})*"
 _REFERENCE = re.compile(
     rf"\bclaims?(?:\(s\))? ?(?:no\.? ?)?(?P<numbers>{_LIST})"
     r"|\b(?P<earlier>(?:preceding|previous|foregoing|prior|above) claims?\b|claims? above\b)",

@@ -19,8 +19,8 @@ _LABEL = (
 )
 _LABEL_AT_START = re.compile(_LABEL, re.IGNORECASE)
 _BEFORE_LABEL = (
-    r"(?P<line>^)[ \t*#]{0,40}"
-    r"|(?<=[.:)\]])[ \t]{0,8}(?<!\d[.:])"  # after the end of a sentence, and not within 1.2.
+    r"(?P<line>^)[ \t*#]*+"
+    r"|(?<=[.:?!)\]])[ \t]*+(?<!\d[.:])"  # after the end of a sentence, and not within 1.2.
     r"|(?<=[a-z,]) (?=\d+\. (?-i:The|An?) )"  # after a claim that lacks its full stop
 )
 _LABEL_IN_LIST = re.compile(f"(?:{_BEFORE_LABEL}){_LABEL}", re.IGNORECASE | re.MULTILINE)
@@ -135,9 +135,10 @@ def _end_of_claim(text: str) -> int:
     note = _NOTE.search(text)
     end = note.start() if note else len(text)
     for stop in _NEW_SENTENCE.finditer(text, 0, end):
-        if _ABBREVIATION.search(text[max(0, stop.start() - 10) : stop.start()]):
+        claim = text[: stop.start()]
+        if _ABBREVIATION.search(claim[-10:]) or claim.count("(") > claim.count(")"):
             continue
-        last_element = re.split(r"[:;]", text[: stop.start()])[-1]
-        is_sentence_itself = ":" in text[: stop.start()] and re.match(r"\s*\n\s*[A-Z][a-z ]", last_element)
+        last_element = re.split(r"[:;]", claim)[-1]
+        is_sentence_itself = ":" in claim and re.match(r"\s*\n\s*[A-Z][a-z ]", last_element)
         return end if is_sentence_itself else stop.start()
     return end

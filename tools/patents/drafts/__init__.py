@@ -13,7 +13,7 @@ from ..google import google_patent
 from ..passages import PAGE_BREAK, passages_of
 from ..references import Part, Reference
 from .front_page import split_front_page
-from .printed import running_text
+from .printed import compounds_in, running_text, without_page_numbers
 from .sections import find_sections
 
 __all__ = ["Part", "read_draft", "read_draft_text"]
@@ -43,8 +43,14 @@ def read_draft_text(text: str) -> Reference:
 
 
 def _of_pages(pages: list[list[str]], *, printed: bool) -> Reference:
-    front, rest = split_front_page(pages)
-    text = accept_deletions(running_text(rest, front.number, printed=printed))
+    """A text that is not `printed` comes as one page. It may still be a printed patent, saved as text."""
+    compounds = compounds_in(pages)
+    front, rest = split_front_page(pages, compounds)
+    if printed or front.number:
+        text = running_text(rest, front.number, compounds)
+    else:
+        text = "\n".join(without_page_numbers(rest[0]))
+    text = accept_deletions(text)
     sections = find_sections(text)
     return Reference(
         number=front.number,

@@ -40,7 +40,7 @@ class FrontPage:
     published: str = ""
 
 
-def split_front_page(pages: list[Page]) -> tuple[FrontPage, list[Page]]:
+def split_front_page(pages: list[Page], compounds: set[str]) -> tuple[FrontPage, list[Page]]:
     """The front page's fields, and the pages with it and its lists of cited literature emptied."""
     first = "\n".join(pages[0][:_FRONT_LINES]) if pages else ""
     if not _is_front_page(first):
@@ -54,8 +54,8 @@ def split_front_page(pages: list[Page]) -> tuple[FrontPage, list[Page]]:
     date = _date(fields.get("45", "")) or _date(fields.get("43", ""))
     front = FrontPage(
         number=number,
-        title=_title(fields.get("54", "")),
-        abstract=_abstract(texts),
+        title=squeeze(mend_words(_title(fields.get("54", "")), compounds)),
+        abstract=squeeze(mend_words(_abstract(texts), compounds)),
         date=date,
         published=earliest(date, *(_date(fields.get(code, "")) for code in ("43", "65"))),
     )
@@ -94,8 +94,7 @@ def _date(field: str) -> str:
 
 
 def _title(field: str) -> str:
-    lines = re.split(r"\n\s*\n", field)[0]
-    return squeeze(mend_words(lines)).removeprefix("Title: ")
+    return re.split(r"\n\s*\n", field)[0].removeprefix("Title:")
 
 
 def _abstract(pages: list[str]) -> str:
@@ -117,7 +116,7 @@ def _abstract_from(pages: list[str]) -> str:
         if not is_continued:
             break
     sentences = re.match(r".*\.[)”\"]?(?=[ \t]*\n)", text, re.DOTALL)  # what follows is the lettering of a drawing
-    return squeeze(mend_words(sentences[0] if sentences else text))
+    return sentences[0] if sentences else text
 
 
 def _specification_in(text: str) -> Page:

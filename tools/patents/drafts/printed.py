@@ -17,19 +17,24 @@ _HEADER = re.compile(
     rf"(?:(?:(?P<number>{NUMBER})|{DATE}|PCT/\w+/\d+|Page \d+|\d{{1,3}}/\d{{1,3}}|\d{{1,3}})(?: |$)){{1,4}}"
     r"|(?i:(?:attorney |atty\.? )?docket (?:no|number)\b.{0,60}|(?:substitute|amended) sheet.{0,20})"
 )
+_PROSE = re.compile(r"0\. |\[0\]|[a-z]|.*[;,]$|.*[a-z]\.$|(?i:claims$)")  # the shape of a line that is no header
 _DRAWING_SHEET = re.compile(r"\bSheet \d+ of \d+\b")
 _LEADING_NUMBER = re.compile(r"(\d\d?) (?=\S)")
 _TRAILING_NUMBER = re.compile(r"(?<=\S) (\d\d?)$")
-_BROKEN_WORD = re.compile(rf"\b([A-Za-z]{{1,30}})-\n({PAGE_BREAK}*)([a-z]+|[A-Z]{{2,}})(\S*)")
+_COMPOUND = re.compile(r"\b(?=([a-z]{1,30}-[a-z]{1,30}))")
+_USUAL_COMPOUND = re.compile(r"(?:non|self|computer|machine)-\w{4,}|\w{3,}-(?:based|readable|implemented|shaped)")
+_BROKEN_WORD = re.compile(rf"\b([A-Za-z]{{1,30}})-\n{{1,3}}({PAGE_BREAK}*)([a-z]+|[A-Z]{{2,}})(\S*)")
 
 
-def running_text(pages: list[Page], number: str = "", *, printed: bool = True) -> str:
+def running_text(pages: list[Page], number: str, compounds: set[str]) -> str:
     """PAGE_BREAK starts each page after the first. `number` is the patent's own, which its headers repeat."""
-    if printed or number:
-        pages = [_without_line_numbers(page) for page in without_headers(pages, number)]
-    pages = [[line for line in page if not _PAGE_NUMBER.fullmatch(" ".join(line.split()))] for page in pages]
+    pages = [without_page_numbers(_without_line_numbers(page)) for page in without_headers(pages, number)]
     text = PAGE_BREAK.join("\n".join(page).strip("\n") + "\n" if any(page) else "" for page in pages)
-    return mend_words(text) if printed or number else text
+    return mend_words(text, compounds)
+
+
+def without_page_numbers(page: Page) -> Page:
+    return [line for line in page if not _PAGE_NUMBER.fullmatch(" ".join(line.split()))]
 
 
 def without_headers(pages: list[Page], number: str) -> list[Page]:
@@ -44,13 +49,18 @@ def without_headers(pages: list[Page], number: str) -> list[Page]:
     return kept
 
 
-def mend_words(text: str) -> str:
-    """Join a word that is broken over two lines. It keeps its hyphen if the text has it with one elsewhere."""
-    compounds = set(re.findall(r"\b(?=([a-z]{1,30}-[a-z]+))", text.lower()))
+def compounds_in(pages: list[Page]) -> set[str]:
+    """The words that have a hyphen within a line, in lower case."""
+    return {compound for page in pages for line in page for compound in _COMPOUND.findall(line.lower())}
+
+
+def mend_words(text: str, compounds: set[str]) -> str:
+    """Join the words that are broken over two lines. A compound keeps its hyphen."""
 
     def joined(found: re.Match[str]) -> str:
         start, breaks, end, rest = found.groups()
-        is_compound = f"{start}-{end}".lower() in compounds or start[-1].islower() != end.islower()
+        word = f"{start}-{end}".lower()
+        is_compound = word in compounds or _USUAL_COMPOUND.fullmatch(word) or start[-1].islower() != end.islower()
         hyphen = "-" if is_compound else ""
         return f"{start}{hyphen}{end}{rest}{breaks}"
 
@@ -72,7 +82,7 @@ def _repeated_edges(pages: list[Page]) -> set[str]:
     anywhere = Counter(_shape(line) for page in pages for line in page)
     enough = max(2, 0.6 * sum(1 for page in pages if page))
     repeated = {shape for shape, count in at_edges.items() if enough <= count == anywhere[shape]}
-    return {shape for shape in repeated if not re.match(r"0\. |\[0\]|.*[;,]$|.*[a-z]\.$|(?i:claims$)", shape)}
+    return {shape for shape in repeated if not _PROSE.match(shape)}
 
 
 def _is_header(line: str, own_number: str, *, at_edge: bool) -> bool:

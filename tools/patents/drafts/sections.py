@@ -31,6 +31,7 @@ _HEADING = re.compile(
 # "Having thus described my invention, what I claim as new is:", and its many kin, right before the first claim.
 _CLAIMING_SENTENCE = re.compile(r"\bclaim(?:ed|s)?\b[^.:]{0,160}:(?=\s{0,20}1\s?[-–.)])", re.IGNORECASE)
 _CLAIMS_WITHOUT_HEADING = re.compile(r"^[ \t\f]{0,40}1\. +An? [^.]{0,3000}\bcompris", re.MULTILINE)
+_SECTION_TITLE = re.compile(r"(?!An? |The )[^\n.:;,]{1,60}\n\s*[A-Z][a-z]")  # as in "1. Heating of water"
 _AFTER_ABSTRACT = re.compile(
     r"(?<=\.)[ \t]*\n\s*(?:\[0\d{2,4}\]|#+ |\d{1,3} claims?,|\(?fig(?:ure|\.) ?\d\w?\)?[ \t]*$|(?-i:[A-Z][A-Z ]{5,})$)",
     re.IGNORECASE | re.MULTILINE,
@@ -108,7 +109,7 @@ def _start_of_claims(text: str) -> int | None:
         return sentences[-1].end()
     opening = text.lstrip()
     label = label_of(opening)
-    if label and not _HEADING.match(opening):  # "1. Introduction" is no claim
+    if label and not _HEADING.match(opening) and not _SECTION_TITLE.match(opening, label.end):
         return 0
     if lists := list(_CLAIMS_WITHOUT_HEADING.finditer(text)):
         return lists[-1].start()

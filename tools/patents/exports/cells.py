@@ -28,10 +28,11 @@ _NOTHING = re.compile(
     r"(?: is)?(?: available| found| provided)?(?: for this \w+)?|published without (?:an )?abstract)?\W*",
     re.IGNORECASE,
 )
-_DOCUMENT = r"[A-Z]{2}[A-Z]{0,2} ?\d+(?: ?\([A-Z]\d?\)|[A-Z]\d(?![a-z]))?"
+# Espacenet runs these notices into the text, so in "US4500002A folding ladder" the A is an article.
+_DOCUMENT = r"[A-Z]{2,4} ?\d+(?: ?\([A-Z]\d?\)| ?[A-Z]\d|[A-Z](?= An? | The |\W*$|\W+[Aa]bstract of))?"
 _NOTICES = re.compile(
-    rf"(?:\s*(?:Abstract not available for|Abstract of corresponding document:|Abstract of) {_DOCUMENT}\.?"
-    r"|\s*\(57\)(?: Abstract:?)?|\s*Translated from [A-Z][a-z]+)+\s*"
+    rf"(?:(?:(?i:abstract not available for|abstract of corresponding document:?)\s*{_DOCUMENT}|Abstract of {_DOCUMENT}"
+    r"|\(57\)(?: Abstract)?|Translated from [A-Z][a-z]+)[\s.:—-]*)+"
 )
 _LANGUAGE_MARK = re.compile(r"(?:^|(?<=\s))[(\[](EN|FR|DE|ES|PT|RU|ZH|JA|KO|AR|IT|NL)[)\]]\s*")
 
