@@ -50,8 +50,12 @@ class Agent:
         loop = asyncio.get_running_loop()
         context = copy_context()
         thread = ThreadPoolExecutor(1)
+
+        def next_event() -> Event | None:
+            return context.run(lambda: next(events, None))
+
         try:
-            while event := await loop.run_in_executor(thread, context.run, next, events, None):
+            while event := await loop.run_in_executor(thread, next_event):
                 yield event
         finally:
             await loop.run_in_executor(thread, context.run, events.close)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from ..tools.errors import InputError
 from ..tools.plugins import load_plugin
-from .context.resources import Resources
 from .context.strategy import Strategy
 from .paper.arms import ARMS
 from .planning.policies import ModelPolicy, Script
+from .schema.settings import Settings
 
 CUSTOM = "custom"  # the name of a strategy that a program handed over as an object
 
@@ -20,10 +20,9 @@ STRATEGIES = {
 }
 
 
-def strategy_for(resources: Resources) -> Strategy:
-    settings = resources.settings
+def strategy_for(settings: Settings, custom: Strategy | None = None) -> Strategy:
     name = settings.strategy
-    strategy = resources.extensions.strategy if name == CUSTOM else STRATEGIES.get(name)
+    strategy = custom if name == CUSTOM else STRATEGIES.get(name)
     strategy = strategy or load_plugin("strategy", "tellapart.strategies", name, STRATEGIES)
     if not isinstance(strategy, Strategy):
         raise InputError(f"{name} is not a Strategy. Make one with tellapart.agent.Strategy(policy).")

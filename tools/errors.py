@@ -11,6 +11,10 @@ class InputError(TellapartError):
     """A text, file, name or setting cannot be used. The command line exits with 2."""
 
 
+class PromptTooLong(InputError):
+    """A prompt does not fit the model's context."""
+
+
 class ModelError(TellapartError):
     """A language model could not be reached, or its reply cannot be trusted."""
 

@@ -16,7 +16,9 @@ FoundPapers = Annotated[list[Found], InjectedToolArg]
 
 
 class ReadArguments(BaseModel):
-    papers: list[str] = Field(max_length=10, description="The ids of papers that a search listed. Two or three will do.")
+    papers: list[str] = Field(
+        max_length=10, description="The ids of papers that a search listed. Two or three will do."
+    )
     found: FoundPapers = []
 
 

@@ -17,7 +17,9 @@ _SHOWN_WORDS = 45  # of each abstract
 
 
 class SearchArguments(BaseModel):
-    query: str = Field(description="One to three key phrases, separated by commas, and eight words at most. The first matters most.")
+    query: str = Field(
+        description="One to three key phrases, separated by commas, and eight words at most. The first matters most."
+    )
     limit: Annotated[int, InjectedToolArg] = PAPERS
 
 

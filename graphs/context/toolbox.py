@@ -41,7 +41,9 @@ class Toolbox:
     @cached_property
     def catalogue(self) -> Catalogue:
         before = self.resources.settings.before
-        return self.relay or CachedCatalogue(self.resources.source, self.cache, self.fingerprints, before, self._encoders)
+        return self.relay or CachedCatalogue(
+            self.resources.source, self.cache, self.fingerprints, before, self._encoders
+        )
 
     @cached_property
     def shelf(self) -> Shelf:

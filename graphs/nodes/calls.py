@@ -30,7 +30,9 @@ def use_tool(state: State, run: RunContext) -> Update:
 
     # Only a replay is given the same reply again: what a tool depends on is not known.
     reply = run.cache.get("tool", [tool.name, arguments], lambda: _invoked(tool, arguments), ok=lambda _: False)
-    run.emit(Searched(source=tool.name, outcome="failed" if reply["failed"] else "found", sent=sent, cached=False, papers=[]))
+    run.emit(
+        Searched(source=tool.name, outcome="failed" if reply["failed"] else "found", sent=sent, cached=False, papers=[])
+    )
     if reply["failed"]:
         run.warn(f"The tool {tool.name} failed: {reply['text']}", degraded=True)
     text = fenced(str(reply["text"]))

@@ -43,7 +43,9 @@ def index(state: State, run: RunContext) -> Command[Literal["retrieve", "assess"
     run.emit(Indexed(papers=indexed.entries))
     for warning in indexed.warnings:
         run.warn(warning, degraded=True)
-    update = Update(search={**search, "papers": indexed.papers}, papers={paper["id"]: paper for paper in indexed.papers})
+    update = Update(
+        search={**search, "papers": indexed.papers}, papers={paper["id"]: paper for paper in indexed.papers}
+    )
     return Command(update=update, goto="retrieve")
 
 
@@ -143,7 +145,9 @@ def _new_passages(
 def _usefulness(passages: Sequence[Passage], asked: dict[str, str], run: RunContext) -> list[float | None]:
     if not (run.strategy.assesses and passages):
         return [None] * len(passages)
-    prompts = [run.models.prompts.render("relevance", question=asked[p["question"]], passage=p["text"]) for p in passages]
+    prompts = [
+        run.models.prompts.render("relevance", question=asked[p["question"]], passage=p["text"]) for p in passages
+    ]
     requests = [Request(prompt, options=YES_OR_NO) for prompt in prompts]
     replies = run.models.ask("answerer", "assess", requests, [passage["id"] for passage in passages])
     return [round(sigmoid(leaning(reply)), 4) for reply in replies]

@@ -75,7 +75,9 @@ def _consult(state: State, run: RunContext) -> tuple[Opinion | None, Judgment | 
 def _stated_opinion(state: State, run: RunContext) -> Opinion | None:
     opinion = ask_for_opinion(state, run)
     if opinion is None and not run.strategy.checker:
-        raise ModelError("The judge gave no valid verdict in three tries. Try another --judge-model, or planning=points.")
+        raise ModelError(
+            "The judge gave no valid verdict in three tries. Try another --judge-model, or planning=points."
+        )
     if opinion is None:
         run.warn("The model gave no valid verdict, so the verdict rests on the points alone.", degraded=True)
     return opinion

@@ -33,14 +33,18 @@ def question(state: State, run: RunContext) -> Update:
 
     if text is None:
         changed = [Question(**{**replaced, "refines": replaced["id"]})] if replaced else []  # it is not tried again
-        return Update(questions=changed, steps=[move["action"]], reports=tell(state, run, "No new question came of it."))
+        return Update(
+            questions=changed, steps=[move["action"]], reports=tell(state, run, "No new question came of it.")
+        )
     asked = about(point, text, state, run)
     changed = [asked]
     if replaced:
         asked["refines"] = replaced["id"]
         changed.insert(0, {**replaced, "dropped": True})
     run.emit(Asked(question=asked))
-    return Update(questions=changed, steps=[move["action"]], reports=tell(state, run, f"Noted as {asked['id']}: {text}"))
+    return Update(
+        questions=changed, steps=[move["action"]], reports=tell(state, run, f"Noted as {asked['id']}: {text}")
+    )
 
 
 def about(point: Point | None, text: str, state: State, run: RunContext) -> Question:
@@ -89,7 +93,11 @@ def _to_replace(state: State) -> Question | None:
     move = state["move"]
     if move["action"] != "refine":
         return None
-    return find(state["questions"], str(move["call"]["arguments"]["replaces"])) if move["call"] else question_at_hand(state)
+    return (
+        find(state["questions"], str(move["call"]["arguments"]["replaces"]))
+        if move["call"]
+        else question_at_hand(state)
+    )
 
 
 def _phrases(point: Point) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from langgraph.types import Command
 
-from ...tools.checker.types import SIDES
+from ...tools.checker.types import SIDES, Side
 from ...tools.models.base import Request
 from ...tools.retrieval.bm25 import KeywordIndex
 from ...tools.text import sentences
@@ -56,7 +56,9 @@ def _choose(state: State, options: Sequence[Action], run: RunContext) -> Decisio
 
 def _case_file(state: State, run: RunContext) -> list[Passage]:
     """All that the run knows, in pieces. A message that names one patent is shown only that patent's."""
-    named = [side for side in SIDES if re.search(rf"(?<!^)\b{side.upper()}\b", state["questions"][-1]["text"])]
+    named: list[Side] = [
+        side for side in SIDES if re.search(rf"(?<!^)\b{side.upper()}\b", state["questions"][-1]["text"])
+    ]
     pieces = [
         _piece(f"{side}{number}", f"Patent {side.upper()}", part)
         for side in named or SIDES
@@ -83,4 +85,6 @@ def _nearest(message: Question, pieces: list[Passage], run: RunContext) -> list[
 
 
 def _piece(name: str, title: str, text: str) -> Passage:
-    return Passage(id=name, question="", paper=name, title=title, url=None, level="text", text=text, score=0, accepted=True)
+    return Passage(
+        id=name, question="", paper=name, title=title, url=None, level="text", text=text, score=0, accepted=True
+    )

@@ -60,11 +60,13 @@ def read_query(reply: str, private: Iterable[str]) -> str:
 
 
 def approve(state: State, run: RunContext) -> Command[Literal["search", "decide"]]:
-    pending = latest_search(state)
+    pending = latest_search(state).copy()
     words = approval(pending["query"], pending["source"], state, run) if pending["source"] else None
     if words is not None:
-        text = outgoing(words, run.tools.private)
-        pending = {**pending, "query": text} if text else {**pending, "source": None}
+        if text := outgoing(words, run.tools.private):
+            pending["query"] = text
+        else:
+            pending["source"] = None
     return Command(update=Update(search=pending), goto="search")
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from langgraph.types import Command
 
 from ...tools.checker.limits import identical
-from ...tools.checker.types import SIDES, Side
+from ...tools.checker.types import SIDES, Difference, Side
 from ...tools.checker.verdict import conclude, differences
 from ...tools.models.base import Reply, Request
 from ...tools.models.names import server_name
@@ -32,6 +32,7 @@ _THREE_QUESTIONS = 'root ::= q "\\n" q "\\n" q\nq ::= ("What" | "How" | "Why" | 
 _QUESTION = re.compile(r"[^\W\d_][^?\n]{5,400}\?")
 _LABEL = re.compile(r"^\W{0,20}(?:q(?:uestion)?\s*(?:\d+\s*)?[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
 _ANSWER_TOKENS = 80
+_DIFFERENCES = 3
 
 
 def decide(state: State, run: RunContext) -> Command[Literal["question", "query", "answer", "judge"]]:
@@ -87,8 +88,10 @@ def judge(state: State, run: RunContext) -> Command[Literal["explain", "decide"]
     judgment = _by_log_odds(state, run) or vote(state, run)
     run.emit(Judged(judgment=judgment))
     findings = Findings(points=[], relation=None, rationale="", coverage=None, by_model=False)
-    named = differences(conclude(run.reading, run.calibration))
-    return Command(update=Update(judgment=judgment, findings=findings, differences=named, steps=["judge"]), goto="explain")
+    named = _differences_in_words(run)
+    return Command(
+        update=Update(judgment=judgment, findings=findings, differences=named, steps=["judge"]), goto="explain"
+    )
 
 
 def answers(state: State, run: RunContext) -> list[Question]:
@@ -159,6 +162,12 @@ def _answer_request(question: Question, state: State, run: RunContext) -> Reques
     passages = [passage["text"] for passage in accepted(state, question)]
     values = {"question": question["text"], "passages": passages}
     return run.models.sampled("answer" if passages else "answer-alone", values, _ANSWER_TOKENS)
+
+
+def _differences_in_words(run: RunContext) -> list[Difference]:
+    by_words = conclude(run.reading, run.calibration)
+    unlike = [point for point in by_words["points"] if point["finding"] not in ("same", "silent")]
+    return differences({**by_words, "points": [{**point, "finding": "differs"} for point in unlike]})[:_DIFFERENCES]
 
 
 def _by_log_odds(state: State, run: RunContext) -> Judgment | None:

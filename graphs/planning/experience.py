@@ -36,5 +36,7 @@ def lessons_for(run: RunContext) -> list[Lesson]:
     return [
         lesson
         for lesson in run.started.lessons
-        if lesson.checker == run.strategy.checker and lesson.situation in get_args(Situation) and lesson.paid is not None
+        if lesson.checker == run.strategy.checker
+        and lesson.situation in get_args(Situation)
+        and lesson.paid is not None
     ]

@@ -28,10 +28,13 @@ class Script:
         self.route: tuple[Action, ...] = route
 
     def choose(self, state: State, options: Sequence[Action], run: RunContext) -> Decision:
-        return Decision(next((action for action in self.remaining(state) if action in options), "judge"))
+        for action in self._remaining(state):
+            if action in options:
+                return Decision(action)
+        return Decision("judge")
 
-    def remaining(self, state: State) -> list[Action]:
-        left = list(self.route)
+    def _remaining(self, state: State) -> list[Action]:
+        left: list[Action] = list(self.route)
         for action in state["steps"]:
             if action in left:
                 del left[: left.index(action) + 1]
@@ -83,7 +86,9 @@ class Converse:
         if "search" not in options or state["steps"]:
             return Decision("reply")
         choices = ("literature", "patents")
-        request = Request(run.models.prompts.render("intent", message=open_questions(state)[0]["text"]), options=choices)
+        request = Request(
+            run.models.prompts.render("intent", message=open_questions(state)[0]["text"]), options=choices
+        )
         if leaning(run.models.ask_one("planner", "intent", request), choices) > 0:
             return Decision("search", "model", reason="it takes the message to be about a technical term")
         return Decision("reply", "model", reason="it takes the message to be about the patents")

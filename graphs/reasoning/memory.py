@@ -5,10 +5,10 @@ import re
 from typing_extensions import TypedDict
 
 from ...tools.literature.base import Paper
+from ...tools.literature.catalogue import Found
 from ...tools.text import digest, stem, words
 from ..context.run import RunContext
 from ..schema.records import Citation, Passage, Question
-from ...tools.literature.catalogue import Found
 from ..schema.state import State, accepted, shown_questions
 
 _MEANS = re.compile(r"\Awhat (?:does|do) (.+) mean\Z")

@@ -36,7 +36,9 @@ def problem_with_verdict(stated: Judge, run: RunContext) -> str | None:
     if verdict == "different" and not stated.differences:
         return "You find the inventions different, so name at least one difference, with its quotes."
     if verdict != "undecided" and (verdict == "same") != (stated.relation == "equivalent"):
-        return f"The relation {stated.relation} contradicts p_same {stated.p_same:g}. Only equivalent texts are the same."
+        return (
+            f"The relation {stated.relation} contradicts p_same {stated.p_same:g}. Only equivalent texts are the same."
+        )
     return None
 
 
@@ -45,7 +47,9 @@ def opinion_from(stated: Judge, run: RunContext) -> Opinion:
         return verbatim(words, run.texts[side]) if words else None
 
     differences = [
-        Difference(axis=one.axis, a_quote=quote(one.a_quote, "a"), b_quote=quote(one.b_quote, "b"), note=squeeze(one.note))
+        Difference(
+            axis=one.axis, a_quote=quote(one.a_quote, "a"), b_quote=quote(one.b_quote, "b"), note=squeeze(one.note)
+        )
         for one in stated.differences
     ]
     rationale = squeeze(stated.rationale)
@@ -54,7 +58,7 @@ def opinion_from(stated: Judge, run: RunContext) -> Opinion:
 
 def verbatim(quote: str, text: str) -> str | None:
     """The text's own spelling of a quote, which may differ from it in case and spacing only."""
-    pattern = r"\s+".join(map(re.escape, quote.strip(" \"“”….").split()))
+    pattern = r"\s+".join(map(re.escape, quote.strip(' "“”….').split()))
     found = (re.search(pattern, text) or re.search(pattern, text, re.IGNORECASE)) if pattern else None
     return shorten(found[0], QUOTE_WORDS) if found else None
 
@@ -120,7 +124,9 @@ def dossier(state: State, run: RunContext) -> str:
         if question["answer"]:
             source = {"user": "the user", "literature": "the literature"}.get(question["basis"] or "", "a model")
             lines.append(f"{question['text']} Answered from {source}: {fenced(question['answer'])}")
-    lines += [f"On {one['id']}: {fenced(one['note'])}" for one in settlements(state) if one["note"] and not one["question"]]
+    lines += [
+        f"On {one['id']}: {fenced(one['note'])}" for one in settlements(state) if one["note"] and not one["question"]
+    ]
     return "\n".join(lines)
 
 

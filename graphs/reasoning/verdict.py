@@ -47,7 +47,9 @@ def rationale_from(conclusion: Conclusion) -> str:
         silent = [point for point in points if point["finding"] == "silent"]
         opening = f"None of the {counted(len(points), 'open point')} changes the invention."
         if len(points) < 2:
-            opening = f"{_contrast(points[0])}, which does not change the invention." if points else "They say the same."
+            opening = (
+                f"{_contrast(points[0])}, which does not change the invention." if points else "They say the same."
+            )
         return opening + (f" One text is silent on {counted(len(silent), 'detail')} of the other." if silent else "")
     if conclusion["verdict"] == "different" and differing:
         return " ".join(f"{_contrast(point)}." for point in differing[:_EXPLAINED])
@@ -79,7 +81,9 @@ def _relation(verdict: Verdict, by_points: Conclusion, opinion: Opinion | None) 
 def _in_line_with(verdict: Verdict, points: list[Point], opinion: Opinion) -> list[Point]:
     """The model judged with the points in view, so its verdict settles those that would contradict it."""
     if verdict == "same":
-        return [_overruled(point, opinion) if point["finding"] in (*DIFFERING, "unclear") else point for point in points]
+        return [
+            _overruled(point, opinion) if point["finding"] in (*DIFFERING, "unclear") else point for point in points
+        ]
     if verdict == "undecided":
         return points
     points = list(points)

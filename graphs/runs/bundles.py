@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ...tools.storage.cache import Cache
 from ...tools.errors import InputError, one_line
 from ...tools.formats.files import check_readable, replacing
+from ...tools.storage.cache import Cache
 from ...tools.storage.runs import RunStore
 from ..schema.events import Started, of_kind, parse_event, record
 

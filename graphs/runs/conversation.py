@@ -104,7 +104,10 @@ class Chat:
             ),
         )
         state = cast(State, {**initial_state(run.id, **run.texts), **learned})
-        lines = [dossier(state, run), f"Your verdict was: {result.verdict} (p_same {result.p_same}). {result.rationale}"]
+        lines = [
+            dossier(state, run),
+            f"Your verdict was: {result.verdict} (p_same {result.p_same}). {result.rationale}",
+        ]
         for earlier, reply in self._earlier[-_REMEMBERED:]:
             lines.append(f"The client wrote: {earlier}\nYou replied: {fenced(reply)}")
         lines.append(f"The client now writes: {message}")

@@ -29,7 +29,7 @@ class Launcher:
     def __init__(self, resources: Resources, store: RunStore | None = None) -> None:
         self.resources = resources
         self.settings = resources.settings
-        self.strategy = strategy_for(resources)
+        self.strategy = strategy_for(resources.settings, resources.extensions.strategy)
         self._store = store
 
     @property
@@ -77,7 +77,8 @@ def open_run(
     if started.imported and ":" in settings.strategy:
         raise InputError(f"This run came in a bundle and would import {settings.strategy}. Name that with --strategy.")
     resources = machine.with_settings(settings)
-    return RunContext(started, strategy_for(resources), resources, Recorder(started, store, listener))
+    strategy = strategy_for(settings, resources.extensions.strategy)
+    return RunContext(started, strategy, resources, Recorder(started, store, listener))
 
 
 def upgraded(started: Started) -> Started:

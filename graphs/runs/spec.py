@@ -11,7 +11,7 @@ from ...tools.errors import InputError
 from ...tools.literature.corpus import corpus_files
 from ...tools.models.base import Request
 from ...tools.models.names import server_name
-from ...tools.models.weights import stand_in
+from ...tools.models.weights import best_available
 from ...tools.text import clean, words
 from ..context.prompts import RETIRED, Prompts, read_overrides
 from ..context.resources import BUILT_IN_SOURCES, Resources
@@ -21,7 +21,7 @@ from ..schema.events import FORMAT, RunSpec, Started
 from ..schema.lessons import load_experience
 from ..schema.records import ROLES, Document
 from ..schema.settings import MACHINE_SETTINGS
-from ..schema.skill import known_skill
+from ..schema.skill import Planning, known_skill
 from ..strategies import strategy_for
 
 MAX_CHARACTERS = 200_000
@@ -30,20 +30,20 @@ _RESERVE = 700  # tokens for the instructions and the reply
 
 def prepare(resources: Resources, *, may_substitute: bool = True) -> RunSpec:
     """Raises at once for an unknown name, a missing model or a missing corpus."""
-    roles = strategy_for(resources).roles
+    roles = strategy_for(resources.settings, resources.extensions.strategy).roles
     check_names(resources)
     corpora = corpus_pins(resources)
     prompts = read_overrides(resources.settings.prompts)
     notes = [f"The prompt {name}.txt is no longer used, so yours has no effect." for name in prompts if name in RETIRED]
     if may_substitute and resources.settings.model is None and "default" in map(resources.settings.model_for, roles):
-        name, warning = stand_in(offline=resources.settings.offline)
-        if warning:
-            resources = resources.with_settings(resources.settings.replace(model=name))
-            notes.append(warning)
+        available = best_available(offline=resources.settings.offline)
+        if available.warning:
+            resources = resources.with_settings(resources.settings.replace(model=available.name))
+            notes.append(available.warning)
 
     settings = resources.settings
     pins = {name: resources.fingerprint(name) for name in map(settings.model_for, roles)}
-    planning = {name: resources.planning(name) for name in pins}
+    planning: dict[str, Planning] = {name: resources.planning(name) for name in pins}
     skills = {name: known_skill(settings.home, name, pins[name], planning[name]) for name in pins}
     planner = pins[settings.model_for("planner")] if settings.experience and "planner" in roles else ""
     recorded = settings.model_dump(mode="json", exclude=set(MACHINE_SETTINGS))
@@ -88,7 +88,7 @@ def start_event(
 def checked_patent(text: object, name: str) -> str:
     text = checked_text(text, name)
     if reason := refusal(text):
-        raise InputError(f"{name} cannot be judged: {reason}")
+        raise InputError(f"{name} {reason}")
     return text
 
 

@@ -266,7 +266,9 @@ def envelope(event: Event) -> Envelope:
 def parse_event(data: str) -> Event:
     event = _ADAPTER.validate_json(data)
     if isinstance(event, Started) and event.format > FORMAT:
-        raise InputError(f"Run {event.run} has format {event.format}, and this reads up to {FORMAT}. Upgrade tellapart.")
+        raise InputError(
+            f"Run {event.run} has format {event.format}, and this reads up to {FORMAT}. Upgrade tellapart."
+        )
     return event
 
 

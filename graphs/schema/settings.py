@@ -95,7 +95,9 @@ class Settings(BaseModel):
     checker: str = Field("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", description="The entailment model")
     reranker: str = Field("cross-encoder/ms-marco-MiniLM-L6-v2", description="The cross-encoder of hybrid retrieval")
 
-    home: Place = Field(default_factory=lambda: user_data_path("tellapart"), description="Where runs, patents, caches and indexes live")
+    home: Place = Field(
+        default_factory=lambda: user_data_path("tellapart"), description="Where runs, patents, caches and indexes live"
+    )
     threads: int | None = Field(None, ge=1, description="CPU threads for local models. Unset: the usable cores")
     concurrency: int = Field(8, ge=1, le=1024, description="Requests in flight to each model server")
     timeout: float = Field(120, gt=0, description="Seconds to wait for a model server")

@@ -24,7 +24,7 @@ class Skill(BaseModel):
     pairs: int
     right: int
     trust: float = Field(ge=0, le=1)
-    slope: float = Field(0.0, ge=0)
+    slope: float = Field(default=0.0, ge=0)
     centre: float = 0.0
 
 

@@ -4,11 +4,11 @@ import re
 import zlib
 
 import numpy as np
+from tellapart.tools.models.base import Call, Reply
 from tellapart.tools.models.encoders import Embedder, Entailer, Reranker
-from tellapart.tools.models.base import Reply
 from tellapart.tools.text import STOPWORDS, words
 
-from .script import Script
+from .script import Script, prompts_behind
 
 _WIDTH = 256
 
@@ -18,7 +18,11 @@ def _content(text):
 
 
 class FakeModel(Script):
-    """`seen` holds its requests. `fault`, when set, is asked first; it returns a reply's text, or None."""
+    """It is small, so it goes by points unless the setting `planning` is "tools".
+
+    `seen` holds its requests. `fault`, when set, is asked first; it returns a reply's text, or None.
+    `sureness` is the log-odds with which it picks a word, outside the short test.
+    """
 
     name = "fake.gguf"
     context = 8192
@@ -27,22 +31,44 @@ class FakeModel(Script):
         super().__init__()
         self.seen = []
         self.fault = None
+        self.sureness = 0.3
 
-    def count_tokens(self, messages):
-        return sum(len(text.split()) for _, text in messages)
+    def count_tokens(self, request):
+        return sum(len(text.split()) for _, text in _whole_conversation(request))
 
     def perplexity(self, text):
         return 1.0 + len(set(words(text)))
 
-    def complete(self, requests):
-        return [self._complete(request) for request in requests]
+    def complete(self, requests, on_text=None):
+        replies = [self._complete(request) for request in requests]
+        if on_text and replies[0].text:
+            on_text(replies[0].text)
+        return replies
 
     def _complete(self, request):
         self.seen.append(request)
-        text = self.fault(request) if self.fault else None
-        if text is None:
-            text = self.reply(request.messages, request.seed)
-        return Reply(text, self.count_tokens(request.messages), len(text.split()))
+        said = self.fault(request) if self.fault else None
+        if said is None:
+            said = self.reply(_whole_conversation(request), request.seed)
+        prompt_tokens = self.count_tokens(request)
+        if isinstance(said, dict):
+            calls = [Call(id=f"c{i}", problem=None, **call) for i, call in enumerate(said["calls"])]
+            return Reply("", prompt_tokens, 20, calls=calls)
+        return Reply(said, prompt_tokens, len(said.split()), self._logprobs(request, said))
+
+    def _logprobs(self, request, said):
+        if said not in request.options:
+            return None
+        in_test = "point" in prompts_behind(request.messages) and self._finds_same(request.messages[-1][1], "points")
+        margin = self.sureness if in_test is None else 4.0
+        return {option: 0.0 if option == said else -margin for option in request.options}
+
+
+def _whole_conversation(request):
+    messages = list(request.messages)
+    for exchange in request.exchanges:
+        messages += [("assistant", exchange["text"]), *(("user", reply) for reply in exchange["replies"])]
+    return messages
 
 
 class _Weightless:

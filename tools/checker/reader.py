@@ -79,7 +79,7 @@ def _read(a: str, b: str, judge: PhraseJudge | None) -> Reading:
         measurements = measure_edit(documents, changes, judge)
     first = next(iter(documents))
     in_order = sorted(measurements.places, key=lambda measured: measured.place.parts[first].words)
-    places = {f"p{number}": measured for number, measured in enumerate(in_order, start=1)}
+    places = {f"d{number}": measured for number, measured in enumerate(in_order, start=1)}
     return Reading(
         kind=pair_kind(a, b),
         edited=changes is not None,

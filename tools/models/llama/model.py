@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...errors import InputError
+from ...errors import InputError, PromptTooLong
 from ..base import FAIR_SHARE, OnText, Reply, Request
 from .engine import Engine, Step, Tokens, shared_length
 from .generation import Generation, opening
@@ -81,7 +81,7 @@ class LlamaModel:
         for i, (request, prompt) in enumerate(zip(requests, prompts, strict=True)):
             whole = len(prompt) + request.max_tokens
             if whole > self.context:
-                raise InputError(
+                raise PromptTooLong(
                     f"A prompt needs {whole:,} tokens and the model's context holds {self.context:,}. "
                     "Shorten the texts, or raise --context if the model allows it."
                 )

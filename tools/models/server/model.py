@@ -19,7 +19,7 @@ from langchain_openai.chat_models.base import BaseChatOpenAI
 from openai import OpenAIError
 from pydantic import JsonValue, ValidationError
 
-from ...errors import InputError, ModelError
+from ...errors import InputError, ModelError, PromptTooLong
 from ..base import OnText, Reply, Request
 from ..calls import PLAIN, new_call_id, plain_schema, read_plain, spelled_out
 from ..names import ServerName
@@ -100,7 +100,7 @@ class ChatModel:
     def _check_fit(self, request: Request) -> None:
         needed = self.count_tokens(request) + request.max_tokens
         if needed > self.context:
-            raise InputError(
+            raise PromptTooLong(
                 f"A prompt needs about {needed:,} tokens and --context is {self.context:,}. "
                 "Shorten the texts, or raise --context to the server's window."
             )
