@@ -37,8 +37,8 @@ def answer(state: State, run: RunContext) -> Update:
     else:
         passages = accepted(state, question)
         done = answered(question, _written(question, passages, state, run), passages, run)
-    run.emit(Answered(question=done))
-    return update | Update(questions=[done])
+    run.emit(done)
+    return update | Update(questions=[done.question])
 
 
 def settle(state: State, run: RunContext) -> Update:
@@ -63,13 +63,14 @@ def settle(state: State, run: RunContext) -> Update:
 
 def answered(
     question: Question, text: str, passages: Sequence[Passage], run: RunContext, *, relied_on: bool = False
-) -> Question:
-    """The question with its answer. With `relied_on`, the model has named these passages as its sources."""
+) -> Answered:
+    """The question with its answer, as an event to emit. With `relied_on`, the model has named these passages as its sources."""
     text, citations, invented = verify(text, passages, question["text"])
     if invented:
         run.warn(f"Removed {counted(invented, 'citation')} from {question['id']} that nothing retrieved backs.")
     cited: list[Citation] = [cite(passage, question["text"], text) for passage in passages] if relied_on else citations
-    return {**question, "answer": text, "basis": "literature" if passages else "own", "citations": cited}
+    done: Question = {**question, "answer": text, "basis": "literature" if passages else "own", "citations": cited}
+    return Answered(question=done, invented=invented)
 
 
 def _question_answered(own: Answer | None, state: State) -> Question | None:

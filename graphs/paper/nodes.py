@@ -1,6 +1,7 @@
 """The steps of the paper's method. Approving a query, indexing, retrieving and finishing are the agent's own."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import Literal
 
@@ -75,9 +76,10 @@ def search(state: State, run: RunContext) -> Command[Literal["index", "decide"]]
 
 def answer(state: State, run: RunContext) -> Update:
     """Sections 4 and 5.2: from the three nearest chunks where there are any, else from the model's own knowledge."""
-    done = answers(state, run)
-    for one in done:
-        run.emit(Answered(question=one))
+    done = []
+    for event in answers(state, run):
+        run.emit(event)
+        done.append(event.question)
     return Update(questions=done, steps=["answer"])
 
 
@@ -94,10 +96,11 @@ def judge(state: State, run: RunContext) -> Command[Literal["explain", "decide"]
     )
 
 
-def answers(state: State, run: RunContext) -> list[Question]:
+def answers(state: State, run: RunContext) -> Iterator[Answered]:
     waiting = open_questions(state)
     replies = _replies(waiting, state, run)
-    return [answered(one, whole_sentences(replies[one["id"]]), accepted(state, one), run) for one in waiting]
+    for question in waiting:
+        yield answered(question, whole_sentences(replies[question["id"]]), accepted(state, question), run)
 
 
 def patent_query(patent: str, models: Models) -> Request:

@@ -2,16 +2,17 @@
 
 from ...tools.literature.catalogue import Found
 from ..context.run import RunContext
-from ..schema.events import Answered
 from ..schema.records import Question
 from ..schema.state import State, Update, accepted
 from .nodes import answers
 
 
 def answer(state: State, run: RunContext) -> Update:
-    done = [_placebo(question, state, run) for question in answers(state, run)]
-    for one in done:
-        run.emit(Answered(question=one))
+    done = []
+    for event in answers(state, run):
+        event.question = _placebo(event.question, state, run)
+        run.emit(event)
+        done.append(event.question)
     return Update(questions=done, steps=["answer"])
 
 
