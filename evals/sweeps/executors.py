@@ -1,91 +1,84 @@
-"""Where a sweep's tasks run: on threads here, in processes here, or on a Dask cluster."""
+"""Where a sweep's tasks run: on this thread, on threads, in processes, or on a Dask cluster."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cache
-from multiprocessing.connection import wait
-from pathlib import Path
-from typing import Any
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 
-from ...graphs.strategies import strategy_for
 from ...graphs.context.resources import Resources
+from ...graphs.schema.settings import Settings
+from ...graphs.strategies import strategy_for
 from ...tools.models.names import server_name
 from ...tools.models.pool import default_threads
+from .dask import on_cluster
 from .plan import Plan
-from .tasks import Task, run_task
+from .tasks import Executor, Runs, Task, run_task, worker_resources
 
 
-@dataclass(frozen=True)
-class Engine:
-    """`width` is how many tasks to keep submitted. `collect` turns what a task returns into each run's events."""
-
-    submit: Callable[[Task], Future]
-    width: Callable[[], int]
-    collect: Callable[[Any], Any] = lambda outcome: outcome
-
-
-@contextmanager
-def open_engine(plan: Plan, resources: Resources, workers: int, scheduler: str | None) -> Iterator[Engine]:
+def open_executor(
+    plan: Plan, resources: Resources, workers: int, scheduler: str | None
+) -> AbstractContextManager[Executor]:
     if scheduler:
-        from .dask import cluster_engine
-
-        with cluster_engine(scheduler, plan.machine, resources) as engine:
-            yield engine
-    elif workers > 1:
-        with _processes(plan, workers) as engine:
-            yield engine
-    elif _only_servers(plan):
-        pool = ThreadPoolExecutor(plan.machine.concurrency)
-        try:
-            yield Engine(lambda task: pool.submit(run_task, task, resources), lambda: 2 * plan.machine.concurrency)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-    else:
-        yield Engine(lambda task: _done(run_task(task, resources)), lambda: 1)
+        return on_cluster(scheduler, resources)
+    if workers > 1:
+        return _in_processes(plan.machine, workers)
+    if _uses_only_servers(plan):
+        return _on_threads(resources)
+    return nullcontext(_on_this_thread(resources))
 
 
-@cache
-def shared_resources(home: Path) -> Resources:
-    """One for each worker process, so that each loads its model once."""
-    return Resources(home)
-
-
-def _only_servers(plan: Plan) -> bool:
+def _uses_only_servers(plan: Plan) -> bool:
     names = {cell.settings.model_for(role) for cell in plan.cells for role in strategy_for(cell.settings).roles}
     return bool(names) and all(map(server_name, names))
 
 
-def _done(outcome: Any) -> Future:
-    future: Future = Future()
-    future.set_result(outcome)
-    return future
+def _on_this_thread(resources: Resources) -> Executor:
+    def submit(task: Task) -> Future[Runs]:
+        future: Future[Runs] = Future()
+        future.set_result(run_task(task, resources))
+        return future
+
+    return Executor(submit, width=lambda: 1)
 
 
 @contextmanager
-def _processes(plan: Plan, workers: int) -> Iterator[Engine]:
-    machine = plan.machine.replace(threads=plan.machine.threads or max(default_threads() // workers, 1))
+def _on_threads(resources: Resources) -> Iterator[Executor]:
+    threads = resources.settings.concurrency
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield Executor(lambda task: pool.submit(run_task, task, resources), width=lambda: 2 * threads)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _in_processes(machine: Settings, workers: int) -> Iterator[Executor]:
+    machine = machine.replace(threads=machine.threads or max(default_threads() // workers, 1))
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
     try:
-        yield Engine(lambda task: pool.submit(_in_process, replace(task, machine=machine)), lambda: 2 * workers)
+        yield Executor(lambda task: pool.submit(_in_process, replace(task, machine=machine)), width=lambda: 2 * workers)
     finally:
-        children = list((pool._processes or {}).values())
         pool.shutdown(wait=False, cancel_futures=True)
-        for child in children:
+        for child in set(multiprocessing.active_children()) - others:
             child.terminate()
 
 
-def _in_process(task: Task) -> Any:
-    return run_task(task, shared_resources(task.machine.home))
+def _in_process(task: Task) -> Runs:
+    return run_task(task, worker_resources(task.machine))
 
 
 def _follow_parent() -> None:
     """Leave Ctrl-C to the coordinator, and end when it ends, even by kill -9."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent: Any = multiprocessing.parent_process()
-    threading.Thread(target=lambda: wait([parent.sentinel]) and os._exit(1), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,7 +1,6 @@
 """Running a plan: what is not yet settled is run, stored as it arrives, and tried once more if it failed."""
 
 import logging
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -10,20 +9,20 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...graphs.schema.events import Started, result_of
+from ...graphs.schema.events import RunSpec, Started, result_of
 from ...graphs.schema.lessons import Lesson
 from ...graphs.runs.spec import prepare
 from ...graphs.context.resources import Resources
 from ...tools.errors import InputError, ModelError, TellapartError, one_line
 from ...tools.formats.tables import batches
 from ...tools.text import clean, digest
-from .executors import Engine, open_engine
+from .executors import open_executor
 from .store import SweepStore
 from .manifest import manifest_for, pin
 from ..datasets.pairs import Pair
 from .plan import Cell, Plan, cell_names
 from .results import write_results
-from .tasks import Task
+from .tasks import Executor, Task
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +36,9 @@ def run_sweep(
     plan: Plan, out: Path, *, workers: int = 1, scheduler: str | None = None, progress: Progress = lambda *_: None
 ) -> None:
     """Start, resume or extend the sweep in `out`. results.csv is written however this ends."""
-    pairs, resources = plan.load(), Resources(plan.machine.home)
-    templates = {cell.key: prepare(cell.settings, resources, may_substitute=False) for cell in plan.cells}
+    pairs = plan.load()
+    resources = Resources(plan.machine, exempt=[scheduler] if scheduler else [])
+    templates = {cell.key: prepare(resources.with_settings(cell.settings), may_substitute=False) for cell in plan.cells}
     manifest = manifest_for(plan, templates)
     if out.is_file():
         raise InputError(f"{out} is a file. Give --out a folder.")
@@ -53,7 +53,7 @@ def run_sweep(
         ledger = SweepStore(out)
         ledger.add_pairs(pairs)
         try:
-            with open_engine(plan, resources, workers, scheduler) as engine:
+            with open_executor(plan, resources, workers, scheduler) as engine:
                 _Coordinator(plan, templates, manifest["pins"]["the data"], ledger, engine, progress).run(pairs)
             _add_cosines(pairs, plan, resources, ledger)
         finally:
@@ -62,7 +62,7 @@ def run_sweep(
 
 class _Coordinator:
     def __init__(
-        self, plan: Plan, templates: dict[str, Started], data: str, ledger: SweepStore, engine: Engine, progress: Progress
+        self, plan: Plan, templates: dict[str, RunSpec], data: str, ledger: SweepStore, engine: Executor, progress: Progress
     ) -> None:
         self._plan, self._templates, self._data = plan, templates, data
         self._ledger, self._engine, self._progress = ledger, engine, progress
@@ -104,13 +104,11 @@ class _Coordinator:
     def _start(self, pair: Pair, cell: Cell) -> Started:
         a, b = (clean(text).strip() for text in (pair.a, pair.b)[:: 1 if cell.order == "ab" else -1])
         run = digest(self._data, pair.id, cell.key)[:12]
-        return self._templates[cell.key].model_copy(
-            update={"run": run, "a": a, "b": b, "timed": False, "at": time.time()}
-        )
+        return Started(**dict(self._templates[cell.key]), run=run, a=a, b=b, timed=False)
 
     def _store(self, pair: Pair, cells: list[Cell], future: Future) -> list[str | None]:
         try:
-            outcomes = self._engine.collect(future.result())
+            outcomes = self._engine.collect(future)
         except Exception as error:
             raise TellapartError(
                 f"A worker was lost ({one_line(error, 120)}). The same command resumes the sweep."
@@ -133,8 +131,8 @@ class _Coordinator:
 
 def _add_cosines(pairs: Sequence[Pair], plan: Plan, resources: Resources, ledger: SweepStore) -> None:
     """For the trivial judge that every report shows. Batches are fixed, so a resumed sweep gets the same numbers."""
-    lacking, embedder = ledger.lacking_cosine(), resources.embedder(plan.machine)
-    with resources.guard(plan.machine):
+    lacking, embedder = ledger.lacking_cosine(), resources.embedder
+    with resources.network_policy():
         for batch in (batch for batch in batches(pairs, 64) if any(pair.id in lacking for pair in batch)):
             vectors = embedder.embed([clean(text) for pair in batch for text in (pair.a, pair.b)])
             cosines = (vectors[::2] * vectors[1::2]).sum(1)

@@ -1,17 +1,23 @@
 """One task of a sweep: all the cells of one pair, in one place, so that they share their calls."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
+from ...graphs.context.resources import Loaded, Resources
+from ...graphs.runs.launcher import open_run
+from ...graphs.runs.runner import run_to_end
+from ...graphs.runs.spec import check_fit, checked_patent
 from ...graphs.schema.events import Event, Finished, Started, result_of
-from ...tools.search import Library
 from ...graphs.schema.result import failure
-from ...graphs.context.run import RunContext
-from ...graphs.runs.runner import Runner
 from ...graphs.schema.settings import Settings
-from ...graphs.runs.spec import checked_text
-from ...graphs.context.resources import Resources
 from ...tools.errors import TellapartError, one_line
+from ...tools.literature.catalogue import Catalogue
+
+Runs = list[list[Event]]  # the events of each of a task's runs
+Relay = Callable[[Started], Catalogue]
 
 
 @dataclass(frozen=True)
@@ -22,22 +28,49 @@ class Task:
     machine: Settings
 
 
-def run_task(task: Task, resources: Resources, library: Callable[[RunContext], Library] | None = None) -> list[list[Event]]:
-    """Each run's events. Whatever goes wrong in a run ends as its failed result, and costs only that run."""
-    outcomes = []
-    for started in task.starts:
-        events: list[Event] = []
-        try:
-            checked_text(started.a, "Text A")
-            checked_text(started.b, "Text B")
-            run = RunContext(started, task.machine, resources, listener=events.append)
-            run.library = library(run) if library else run.library
-            Runner(run).advance()
-        except Exception as error:
-            reason = str(error) if isinstance(error, TellapartError) else f"{type(error).__name__}: {one_line(error)}"
-            events = events or [started]
-            if result_of(events) is None:
-                result = failure(started.settings["strategy"], started.settings["model"], reason, started.run)
-                events.append(Finished(result=result, step=events[-1].step + 1))
-        outcomes.append(events)
-    return outcomes
+@dataclass(frozen=True)
+class Executor:
+    """Where tasks run. `width` says how many to keep submitted, and `collect` takes a finished one's runs."""
+
+    submit: Callable[[Task], Future]
+    width: Callable[[], int]
+    collect: Callable[[Future], Runs] = Future.result
+
+
+def run_task(task: Task, resources: Resources, relay: Relay | None = None) -> Runs:
+    return [_run(started, resources, relay) for started in task.starts]
+
+
+def worker_resources(machine: Settings, exempt: Sequence[str] = ()) -> Resources:
+    """A worker process loads each model once, whatever the number of its tasks."""
+    return Resources(machine, exempt=exempt, loaded=_loaded_in(machine.home))
+
+
+@cache
+def _loaded_in(_home: Path) -> Loaded:
+    return Loaded()
+
+
+def _run(started: Started, resources: Resources, relay: Relay | None) -> list[Event]:
+    """Whatever goes wrong ends as this run's failed result, and costs no other run."""
+    events: list[Event] = []
+    try:
+        checked_patent(started.a, "Text A")
+        checked_patent(started.b, "Text B")
+        run = open_run(started, resources, listener=events.append)
+        if relay:
+            run.relay = relay(started)
+        check_fit(run)
+        run_to_end(run)
+    except Exception as error:
+        events = events or [started]
+        if result_of(events) is None:
+            result = failure(started.strategy, started.model, _reason(error), started.run)
+            events.append(Finished(result=result, step=events[-1].step + 1))
+    return events
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, TellapartError):
+        return str(error)
+    return f"{type(error).__name__}: {one_line(error)}"
