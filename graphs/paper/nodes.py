@@ -1,6 +1,5 @@
 """The steps of the paper's method. Approving a query, indexing, retrieving and finishing are the agent's own."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import Literal
@@ -12,7 +11,6 @@ from ...tools.checker.types import SIDES, Difference, Side
 from ...tools.checker.verdict import conclude, differences
 from ...tools.models.base import Reply, Request
 from ...tools.models.names import server_name
-from ...tools.text import squeeze
 from ..context.models import Models
 from ..context.run import RunContext
 from ..nodes.answer import answered
@@ -20,19 +18,17 @@ from ..nodes.decide import FIRST_NODE, ask_policy, next_move
 from ..nodes.judge import IDENTICAL
 from ..nodes.search import KEYWORDS, consult, propose
 from ..planning.by_points import has_sources
-from ..reasoning.citations import whole_sentences
 from ..reasoning.opinion import lean_on_whole
 from ..reasoning.settling import log_odds_of
 from ..reasoning.voting import vote
 from ..schema.events import Answered, Asked, Judged
 from ..schema.records import Action, Judgment, Level, Question, new_judgment, new_question
 from ..schema.state import Findings, State, Update, accepted, find, latest_search, open_questions
+from .replies import ANSWER, QUESTIONS, read_answer, read_questions
 
 _LEVELS: tuple[Level, ...] = ("surface", "deep")
-_THREE_QUESTIONS = 'root ::= q "\\n" q "\\n" q\nq ::= ("What" | "How" | "Why" | "Which") " " [^?\\n]{8,140} "?"'
-_QUESTION = re.compile(r"[^\W\d_][^?\n]{5,400}\?")
-_LABEL = re.compile(r"^\W{0,20}(?:q(?:uestion)?\s*(?:\d+\s*)?[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
-_ANSWER_TOKENS = 80
+_QUESTION_TOKENS = 130
+_ANSWER_TOKENS = 110
 _DIFFERENCES = 3
 
 
@@ -100,17 +96,11 @@ def answers(state: State, run: RunContext) -> Iterator[Answered]:
     waiting = open_questions(state)
     replies = _replies(waiting, state, run)
     for question in waiting:
-        yield answered(question, whole_sentences(replies[question["id"]]), accepted(state, question), run)
+        yield answered(question, read_answer(replies[question["id"]]), accepted(state, question), run)
 
 
 def patent_query(patent: str, models: Models) -> Request:
     return models.sampled("query-patent", {"patent": patent}, 24, grammar=KEYWORDS)
-
-
-def read_questions(reply: str) -> list[str]:
-    """The questions in a reply, without numbering or emphasis. Each has at most 400 characters."""
-    plain = _LABEL.sub("", reply.replace("*", ""))
-    return list(dict.fromkeys(squeeze(found) for found in _QUESTION.findall(plain)))
 
 
 def _legal_actions(state: State, run: RunContext) -> list[Action]:
@@ -129,8 +119,9 @@ def _unsearched(state: State) -> list[Question]:
 
 def _six_questions(side: Side, run: RunContext) -> list[tuple[Level, str]]:
     """They are one batch that depends on this patent alone, so every arm and pair shares them."""
+    patent = {"patent": run.texts[side], "title": run.started.documents.get(side, {}).get("title")}
     requests = [
-        run.models.sampled("questions", {"patent": run.texts[side], "level": level}, 110, grammar=_THREE_QUESTIONS)
+        run.models.sampled("questions", patent | {"level": level}, _QUESTION_TOKENS, schema=QUESTIONS)
         for level in _LEVELS
     ]
     replies = run.models.ask("questioner", "questions", requests, [side, side])
@@ -164,7 +155,7 @@ def _replies(waiting: list[Question], state: State, run: RunContext) -> dict[str
 def _answer_request(question: Question, state: State, run: RunContext) -> Request:
     passages = [passage["text"] for passage in accepted(state, question)]
     values = {"question": question["text"], "passages": passages}
-    return run.models.sampled("answer" if passages else "answer-alone", values, _ANSWER_TOKENS)
+    return run.models.sampled("answer" if passages else "answer-alone", values, _ANSWER_TOKENS, schema=ANSWER)
 
 
 def _differences_in_words(run: RunContext) -> list[Difference]:

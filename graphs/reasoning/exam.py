@@ -92,7 +92,8 @@ def _whole_pairs(models: Models, role: Role, items: Sequence[Item]) -> Skill:
         stated = _PROBABILITY.search(reply.text)
         p_same = float(stated[1]) if stated else 0.5
         right += p_same > 0.5 if item.same else p_same < 0.5
-    return Skill(model=models.name(role), planning="tools", pairs=len(items), right=right, trust=_trust(right, items))
+    trust = _trust(right, len(items))
+    return Skill(model=models.name(role), planning="tools", pairs=len(items), right=right, trust=trust, slope=trust)
 
 
 def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
@@ -106,7 +107,7 @@ def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
         return Skill(model=models.name(role), planning="points", pairs=0, right=0, trust=0)
     centre = (fmean(same) + fmean(different)) / 2
     right = sum(value > centre for value in same) + sum(value < centre for value in different)
-    trust = _trust(right, [*same, *different])
+    trust = _trust(right, len(same) + len(different))
     spread = max((pvariance(same) + pvariance(different)) / 2, 1e-6)
     slope = min(max((fmean(same) - fmean(different)) / spread, 0), _STEEPEST) if trust else 0
     return Skill(
@@ -120,5 +121,5 @@ def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
     )
 
 
-def _trust(right: int, asked: Sequence[object]) -> float:
-    return round(min(max((right / len(asked) - _LUCK) / (_MASTERY - _LUCK), 0), 1), 3)
+def _trust(right: int, asked: int) -> float:
+    return round(min(max((right / asked - _LUCK) / (_MASTERY - _LUCK), 0), 1), 3)

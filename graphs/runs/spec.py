@@ -25,6 +25,7 @@ from ..schema.skill import Planning, known_skill
 from ..strategies import strategy_for
 
 MAX_CHARACTERS = 200_000
+_MEASURED_WITH = {"point", "exam", "standard"}  # with other wordings of these prompts, a model is tested again
 _RESERVE = 700  # tokens for the instructions and the reply
 
 
@@ -44,7 +45,8 @@ def prepare(resources: Resources, *, may_substitute: bool = True) -> RunSpec:
     settings = resources.settings
     pins = {name: resources.fingerprint(name) for name in map(settings.model_for, roles)}
     planning: dict[str, Planning] = {name: resources.planning(name) for name in pins}
-    skills = {name: known_skill(settings.home, name, pins[name], planning[name]) for name in pins}
+    measured = [] if _MEASURED_WITH & prompts.keys() else list(pins)
+    skills = {name: known_skill(settings.home, name, pins[name], planning[name]) for name in measured}
     planner = pins[settings.model_for("planner")] if settings.experience and "planner" in roles else ""
     recorded = settings.model_dump(mode="json", exclude=set(MACHINE_SETTINGS))
     return RunSpec(

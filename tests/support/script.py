@@ -60,7 +60,8 @@ class Script:
         if "questions" in prompts:
             return self._three_questions(last)
         fixed = self.words | dict.fromkeys(("query", "query-patent"), "florbic gate")
-        fixed |= dict.fromkeys(("answer", "answer-alone", "meaning", "follow-up"), self.answer_text)
+        fixed |= dict.fromkeys(("meaning", "follow-up"), self.answer_text)
+        fixed |= dict.fromkeys(("answer", "answer-alone"), json.dumps({"answer": self.answer_text}))
         for name, reply in fixed.items():
             if name in prompts:
                 return reply
@@ -112,4 +113,4 @@ class Script:
         """They differ by patent and by level."""
         word = re.findall(r"\w+", request)[3]
         level = "deep" if "deeper" in request else "surface"
-        return "\n".join(f"{i}. What is the {level} florbic gate {i} of {word} {len(request)}?" for i in (1, 2, 3))
+        return json.dumps({i: f"What is the {level} florbic gate {i} of {word} {len(request)}?" for i in "123"})
