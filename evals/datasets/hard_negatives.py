@@ -25,7 +25,7 @@ def nearest_abstracts(pairs: Sequence[Pair], abstracts: Sequence[str]) -> list[P
     for pair in own:
         abstract, claim = sorted((pair.a, pair.b), key=text_kind)
         closeness = (vectorizer.transform([claim]) @ library.T).toarray()[0]  # pyright: ignore[reportAttributeAccessIssue]
-        nearest = (abstracts[index] for index in (-closeness).argsort(kind="stable")[:_CANDIDATES])
+        nearest = (abstracts[index] for index in map(int, (-closeness).argsort(kind="stable")[:_CANDIDATES]))
         if other := next((text for text in nearest if overlap(abstract, text) < _SAME_FAMILY), None):
             negatives.append(Pair(f"{pair.id}-nearest", other, claim, "different", pair.group, "nearest-abstract"))
     return negatives

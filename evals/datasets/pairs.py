@@ -32,6 +32,7 @@ _COLUMNS = {
     "cpc": ("cpc", "cpc_class"),
     "year": ("year", "grant_year"),
     "related": ("related",),
+    "relation": ("relation",),
 }
 _LABELS = dict.fromkeys(("same", "1", "1.0", "true", "yes"), "same") | dict.fromkeys(
     ("different", "0", "0.0", "false", "no"), "different"
@@ -52,6 +53,7 @@ class Pair:
     cpc: str = ""
     year: str = ""
     related: str = ""  # family, assignee or no, where that is known
+    relation: str = ""  # such as a_narrower, where that is known
 
 
 def has_pair_columns(names: list[str]) -> bool:

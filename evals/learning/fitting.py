@@ -48,7 +48,7 @@ def fit_regimes(readings: Sequence[Reading], same: np.ndarray, fewest: int) -> d
     regimes = np.array([regime(reading) if is_left_open(reading) else "" for reading in readings])
     fits = {}
     for name in KNOTS:
-        among = np.flatnonzero(regimes == name)
+        among = np.flatnonzero(regimes == name).tolist()
         if min(same[among].sum(), (~same[among]).sum()) >= fewest:
             fits[name] = fit_checker([readings[i] for i in among], same[among])
     return fits

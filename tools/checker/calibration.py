@@ -62,12 +62,12 @@ class Calibration(BaseModel):
     undecided: tuple[float, float] = (0.35, 0.65)
     clear: tuple[float, float] = (0.1, 0.9)
 
-    def own_fit(self, reading: Reading) -> Fit | None:
-        return self.fits.get(regime(reading)) if self.format == 2 else None
+    def current_fits(self) -> dict[str, Fit]:
+        return self.fits if self.format == 2 else read_record(SHIPPED, Calibration).fits
 
     def log_odds(self, reading: Reading) -> float:
         """For the points that code has not settled. Without a fit of its own, it uses the shipped one."""
-        fit = self.own_fit(reading) or read_record(SHIPPED, Calibration).fits[regime(reading)]
+        fit = self.current_fits().get(regime(reading)) or read_record(SHIPPED, Calibration).fits[regime(reading)]
         return fit.log_odds(reading)
 
     def is_clear(self, p_same: float) -> bool:

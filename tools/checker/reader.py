@@ -122,11 +122,11 @@ def _elements(documents: Documents, measurements: Measurements, side: Side) -> l
 
 def _point(documents: Documents, name: str, measured: Measured) -> Point:
     place = measured.place
-    shown = [side for side in SIDES if _has_a_say(measured, side)]
+    shown: list[Side] = [side for side in SIDES if _has_a_say(measured, side)]
     words = {side: documents[side].quote(place.parts[side].words) if side in shown else "" for side in SIDES}
     quotes = {side: documents[side].quote(place.parts[side].context) for side in shown}
     elements = {side: f"{side}{place.parts[side].element + 1}" for side in shown}
-    term = measured.term if measured.term and measured.term.side in shown else None
+    term = measured.term
     point = Point(
         id=name,
         kind=place.opinion.kind,
@@ -164,7 +164,7 @@ def _evidence(measured: Measured) -> Evidence:
         similarity=measured.similarity,
         size=measured.place.size,
         new_words=measured.place.new_words,
-        unread=bool(measured.term and measured.term.opaque and _has_a_say(measured, measured.term.side)),
+        unread=bool(measured.term and measured.term.opaque),
     )
 
 

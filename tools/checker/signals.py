@@ -1,5 +1,6 @@
 """The signals of a reading that a calibration weighs. Each is higher the more alike the texts are."""
 
+import math
 from itertools import pairwise
 from statistics import fmean
 from typing import Literal
@@ -8,16 +9,20 @@ from .types import Evidence, Reading
 
 Regime = Literal["edit", "recast", "reworded", "abstract-claim"]
 
+RELATED_FROM = 0.3  # below this cosine the entailment model is guessing, so it is not asked
+
+_TOGETHER = (-12.0, -6.0, -3.0, -1.5, -0.5, 0.0)  # log-probability
 _ODDS = (-7.0, -3.0, -1.0, 1.0, 3.0, 6.0)
 _SHARE = (0.1, 0.3, 0.45, 0.6, 0.75, 0.9)
 _WORDS = (-40.0, -20.0, -10.0, -6.0, -3.0, 0.0)
 _UNREAD = -6.0  # stands for the log-odds of whole texts that were too unlike to read
 
 KNOTS: dict[Regime, dict[str, tuple[float, ...]]] = {
-    "edit": {"worst_point": _ODDS, "mean_point": _ODDS, "cosine": (0.8, 0.9, 0.95, 0.98, 1.0), "largest": _WORDS},
+    "edit": {"worst_point": _ODDS, "all_points": _TOGETHER, "largest": _WORDS},
     "recast": {"worst_point": _ODDS, "largest": _WORDS, "largest_addition": _WORDS, "support_lower": _SHARE},
     "reworded": {
         "worst_point": _ODDS,
+        "mean_entailment": _ODDS,
         "cosine": _SHARE,
         "whole_lower": _ODDS,
         "whole_higher": _ODDS,
@@ -25,7 +30,7 @@ KNOTS: dict[Regime, dict[str, tuple[float, ...]]] = {
     },
     "abstract-claim": {
         "worst_point": _ODDS,
-        "mean_point": _ODDS,
+        "mean_entailment": _ODDS,
         "cosine": _SHARE,
         "claim_support": _SHARE,
         "support_higher": _SHARE,
@@ -61,11 +66,13 @@ def basis(reading: Reading) -> dict[str, list[float]]:
 def _signals(reading: Reading) -> dict[str, float]:
     evidence = list(weighed(reading).values())
     odds = [found["log_odds"] for found in evidence] or [_ODDS[-1]]
-    whole = reading["whole"] or [_UNREAD if reading["cosine"] <= 0.3 else fmean(odds)]
+    entailments = [found["entailment"] for found in evidence if found["entailment"] is not None]
+    whole = reading["whole"] or [_UNREAD if reading["cosine"] <= RELATED_FROM else fmean(odds)]
     return {
         "cosine": reading["cosine"],
         "worst_point": min(odds),
-        "mean_point": fmean(odds),
+        "all_points": -sum(math.log1p(math.exp(-each)) for each in odds),
+        "mean_entailment": fmean(entailments or [_UNREAD]),
         "largest": -max((found["size"] for found in evidence), default=0),
         "largest_addition": -max((found["size"] for found in evidence if found["lean"] != "differs"), default=0),
         "whole_lower": min(whole),

@@ -4,6 +4,7 @@ Two texts are as likely to be the same as their weakest point is, so a verdict c
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -58,7 +59,7 @@ def conclude(reading: Reading, calibration: Calibration, rulings: Sequence[Rulin
     uncalibrated = _why_uncalibrated(reading, calibration)
     return Conclusion(
         p_same=p_same,
-        log_odds=round(_log_odds(p_same), 4),
+        log_odds=_log_odds(p_same),
         verdict=verdict,
         relation=_relation(reading, verdict, points, coverage),
         points=points,
@@ -99,7 +100,7 @@ def _is_doubtful(point: Point, calibration: Calibration) -> bool:
 
 
 def _log_odds(p_same: float) -> float:
-    return math.log(p_same / (1 - p_same))
+    return round(math.log(p_same / (1 - p_same)), 4)
 
 
 def _bounded(p_same: float) -> float:
@@ -170,17 +171,23 @@ def _finding(reading: Reading, evidence: Evidence, verdict: Verdict) -> Finding:
 
 def _elements(reading: Reading, points: Sequence[Point]) -> list[Element]:
     """An element is as well disclosed as its weakest point. A narrower text discloses a broader one."""
-    found: dict[str, list[float]] = {}
+    disclosed: dict[str, list[float]] = defaultdict(list)
+    contradicted: dict[str, list[float]] = defaultdict(list)
     for point in points:
-        lean = point["finding"] if point["finding"] in DIFFERING else reading["evidence"][point["id"]]["lean"]
-        log_odds = _log_odds(point["p_same"])
-        if point["finding"] == "silent":
-            log_odds = min(reading["evidence"][point["id"]]["log_odds"], 0.0)
+        evidence = reading["evidence"][point["id"]]
+        lean = point["finding"] if point["finding"] in DIFFERING else evidence["lean"]
+        log_odds = min(evidence["log_odds"], 0.0) if point["finding"] == "silent" else _log_odds(point["p_same"])
         for side, element in zip(SIDES, (point["a_element"], point["b_element"]), strict=True):
             if element and lean != NARROWER[OTHER[side]]:
-                found.setdefault(element, []).append(round(log_odds, 3))
+                disclosed[element].append(log_odds)
+            if element and lean == "differs":
+                contradicted[element].append(-log_odds)
     return [
-        {**element, "entailment": min(found.get(element["id"], [element["entailment"]]))}
+        {
+            **element,
+            "entailment": min(disclosed[element["id"]], default=element["entailment"]),
+            "contradiction": max(contradicted[element["id"]], default=element["contradiction"]),
+        }
         for element in reading["elements"]
     ]
 
@@ -217,6 +224,6 @@ def _why_uncalibrated(reading: Reading, calibration: Calibration) -> list[str]:
         )
     elif reading["encoders"] != [calibration.embedder, calibration.checker]:
         reasons.append(f"The calibration was fitted with other encoders. {refit}")
-    elif calibration.own_fit(reading) is None:
+    elif regime(reading) not in calibration.fits:
         reasons.append(f"Your calibration has no fit for {regime(reading)} pairs, so the shipped fit is used. {refit}")
     return reasons

@@ -45,7 +45,8 @@ _LOGIC = {
 # Turns of phrase that limit nothing.
 _FILLER = (
     r"an?|the|said|(?:configured|adapted|arranged|operable|operative|programmed|designed) (?:to|for)"
-    r"|at least (?:in part|partly|partially)(?=,? (?:up)?on)|(?:the )?steps of|further(?= compris| includ)|respective(?:ly)?"
+    r"|at least (?:in part|partly|partially)(?=,? (?:up)?on)|(?:the )?steps of"
+    r"|further(?= compris| includ)|respective(?:ly)?"
 )
 _GRAMMAR = frozenset(
     """also am and are as at be been being by can comprise comprised comprises comprising contain containing contains

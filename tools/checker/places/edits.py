@@ -106,7 +106,7 @@ def _are_adjacent(documents: Documents, first: Change, second: Change) -> bool:
 
 def _place(documents: Documents, change: Change) -> Place | None:
     """None where only grammar differs."""
-    parts = {side: _part(document, change[side]) for side, document in documents.items()}
+    parts: dict[Side, Part] = {side: _part(document, change[side]) for side, document in documents.items()}
     surplus = _surplus(documents, change)
     size = sum(words.total() for words in surplus.values())
     new_words = sum(word not in documents[OTHER[side]].vocabulary for side in documents for word in surplus[side])

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,7 +57,7 @@ def whole_element(document: Document, index: int) -> Part:
 def passage_place(documents: Documents, matches: Matches, side: Side, index: int) -> Place:
     """If the other text does not say what this element says, this text is the narrower here."""
     other = OTHER[side]
-    parts = {
+    parts: dict[Side, Part] = {
         side: whole_element(documents[side], index),
         other: whole_element(documents[other], matches[side][index].indices[0]),
     }
@@ -69,7 +69,7 @@ def passage_place(documents: Documents, matches: Matches, side: Side, index: int
 def plain_differences(documents: Documents, matches: Matches) -> list[Place]:
     """What code can settle however the texts are worded: an open claim against a closed one, and quantities."""
     side = next(iter(documents))
-    counterparts = (
+    counterparts: Iterable[dict[Side, int]] = (
         {side: index, OTHER[side]: closest.indices[0]}
         for index, closest in enumerate(matches[side])
         if closest.similarity >= _COUNTERPART and matches[OTHER[side]][closest.indices[0]].indices[0] == index

@@ -42,8 +42,7 @@ def _greater(values: dict[Side, int]) -> Side | None:
 
 def _transition(parts: Parts) -> Opinion | None:
     """ "Consisting of" shuts out what "comprising" allows."""
-    closedness = {side: max((_CLOSEDNESS.get(key, 0) for key in parts[side].keys), default=0) for side in SIDES}
-    closed = _greater(closedness)
+    closed = _greater({side: max((_CLOSEDNESS.get(key, 0) for key in parts[side].keys), default=0) for side in SIDES})
     if closed and len(parts[closed].content) <= len(parts[OTHER[closed]].content) + 1:
         return Opinion("transition", NARROWER[closed], sure=True)
     return None
@@ -69,7 +68,8 @@ def _quantity(parts: Parts) -> Opinion | None:
         return None
     if abs(len(parts["a"].content) - len(parts["b"].content)) >= LIMITATION_WORDS:
         return None
-    findings: set[Finding | None] = set(map(compare_quantities, a_quantities, b_quantities)) - {"same"}
+    findings: set[Finding | None] = {compare_quantities(*pair) for pair in zip(a_quantities, b_quantities, strict=True)}
+    findings.discard("same")
     if not findings:
         return Opinion("quantity", "same", sure=True)
     finding = findings.pop() if len(findings) == 1 else "differs"
@@ -106,8 +106,7 @@ def _quantifier(parts: Parts) -> Opinion | None:
     every = _greater(_count(parts, "each"))
     if every and AT_LEAST_ONE in _quantities(parts[OTHER[every]]):
         return Opinion("quantifier", NARROWER[every], sure=True)
-    counts = {side: sum(quantity != AT_LEAST_ONE for quantity in _quantities(parts[side])) for side in SIDES}
-    if side := _greater(counts):
+    if side := _greater({side: len(set(_quantities(parts[side])) - {AT_LEAST_ONE}) for side in SIDES}):
         return Opinion("quantifier" if PLURALITY in _quantities(parts[side]) else "quantity", NARROWER[side])
     side = every or _greater(_count(parts, "only"))
     return Opinion("quantifier", NARROWER[side]) if side else None

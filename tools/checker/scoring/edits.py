@@ -17,6 +17,8 @@ SETTLED = 4.0  # the log-odds of what code has settled
 
 _MOST_READ = 16  # places: the largest, so that the entailment model's cost has a bound
 _LONGEST_READ = 70  # tokens
+_FEW = 2  # places
+_ARRANGED = 1.0  # the most log-odds for words that have moved: the entailment model often overlooks that they have
 _CLEARLY = 2.0  # log-odds of entailment, for one side to be called the narrower
 
 
@@ -59,7 +61,7 @@ def _read(documents: Documents, places: Sequence[Place], judge: PhraseJudge) -> 
                 log_odds=_log_odds(place, entailment, similarity),
                 lean=_lean(place, entailment, first),
                 entailment=entailment.lower,
-                term=replaced_term(documents, place, lambda word: len(judge.embedder.token_spans(word))),
+                term=replaced_term(documents, place, judge.pieces, is_decisive=len(places) <= _FEW),
             )
         measured.append(found)
     return measured
@@ -78,7 +80,9 @@ def _is_short(place: Place) -> bool:
 
 
 def _log_odds(place: Place, entailment: Entailment, similarity: float) -> float:
-    return round(0.6 * entailment.lower + 1.5 * (similarity - 0.5) - 0.15 * place.new_words + 0.5, 3)
+    log_odds = 0.6 * entailment.lower + 2.5 * (similarity - 0.5) - 0.15 * place.new_words + 0.5
+    shared = set.intersection(*(set(part.content) for part in place.parts.values()))
+    return round(min(log_odds, _ARRANGED) if len(shared) > 2 or not place.size else log_odds, 3)
 
 
 def _lean(place: Place, entailment: Entailment, first: Side) -> Finding:

@@ -5,12 +5,13 @@ from itertools import pairwise, product
 
 from ..language.document import Document, Documents
 from ..places.passages import whole_element
-from ..places.place import Opinion, Place
+from ..places.place import Opinion, Part, Place
+from ..types import Side
 from .measured import Measured
 from .phrases import PhraseJudge
 
 _SUSPECTED = -0.6  # log-odds: enough to rule out "same", and not enough for "different"
-_ALIKE = 0.45
+_ALIKE = 0.3
 _MARGIN = 0.15
 _MOST_SEQUENCES = 8
 
@@ -33,7 +34,10 @@ def reversed_steps(documents: Documents, judge: PhraseJudge) -> list[Measured]:
         crossed = similarities[1:3]
         straight = similarities[::3]
         if min(crossed) > _ALIKE and sum(crossed) > sum(straight) + _MARGIN:
-            parts = {first_side: whole_element(first, one.element), second_side: whole_element(second, other.element)}
+            parts: dict[Side, Part] = {
+                first_side: whole_element(first, one.element),
+                second_side: whole_element(second, other.element),
+            }
             found.append(Measured(Place(parts, Opinion("order", "differs"), 0, 0), _SUSPECTED, "differs", min(crossed)))
     return found
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from ...models.encoders import Embedder, Entailer
 from ...text import shorten
 
@@ -12,15 +10,19 @@ Phrases = tuple[str, str]
 
 _PASSAGES = 2
 _PASSAGE_WORDS = 60
+_SUREST = 3.0  # log-odds
+
+# Logistic fits of entailment and similarity, on terms beside their plain meanings and beside neighbouring techniques.
+_INFORMED = (0.6, 8.5, -0.5)
+_UNINFORMED = (0.4, 3.9, 0.1)
 
 
 @dataclass(frozen=True)
 class Entailment:
-    """The log-odds that the first phrase entails the second, the reverse, and that they contradict each other."""
+    """The log-odds that the first phrase entails the second, and the reverse."""
 
     forward: float
     backward: float
-    contradiction: float
 
     @property
     def lower(self) -> float:
@@ -38,29 +40,25 @@ class PhraseJudge:
         vectors = self.embedder.embed([phrase for pair in pairs for phrase in pair])
         return (vectors[::2] * vectors[1::2]).sum(axis=1).astype(float).round(4).tolist()
 
+    def pieces(self, word: str) -> int:
+        return len(self.embedder.token_spans(word))
+
     def entails(self, pairs: Sequence[Phrases]) -> list[float]:
         """The log-odds that each premise entails its hypothesis."""
         return self.entailer.infer(pairs)[:, 0].round(3).tolist() if pairs else []
 
-    def both_ways(self, pairs: Sequence[Phrases], background: str = "") -> list[Entailment]:
-        """The `background` is put before every premise."""
-        if not pairs:
-            return []
-        ordered = [ordering for first, second in pairs for ordering in ((first, second), (second, first))]
-        scores = self.entailer.infer([(f"{background} {premise}".strip(), claim) for premise, claim in ordered]).round(
-            3
-        )
-        return [
-            Entailment(float(forward[0]), float(backward[0]), float(max(forward[1], backward[1])))
-            for forward, backward in zip(scores[::2], scores[1::2], strict=True)
-        ]
+    def both_ways(self, pairs: Sequence[Phrases]) -> list[Entailment]:
+        scores = self.entails([ordering for pair in pairs for ordering in (pair, (pair[1], pair[0]))])
+        return list(map(Entailment, scores[::2], scores[1::2]))
 
     def informed(self, term: str, other: str, passages: Sequence[str]) -> float:
         """The log-odds that `other` means what `term` does, given sentences about the term."""
         background = " ".join(shorten(passage, _PASSAGE_WORDS) for passage in passages[:_PASSAGES])
-        entailment = self.both_ways([(statement(term), statement(other))], background)[0]
+        entailment = self.entails([(f"{background} {statement(term)}".strip(), statement(other))])[0]
         similarity = self.similarities([(f"{term}. {background}".strip(), other)])[0]
-        return round(float(np.clip(0.4 * entailment.forward + 8 * (similarity - 0.4), -4, 4)), 3)
+        per_entailment, per_similarity, intercept = _INFORMED if background else _UNINFORMED
+        log_odds = per_entailment * entailment + per_similarity * similarity + intercept
+        return round(min(max(log_odds, -_SUREST), _SUREST), 3)
 
 
 def statement(phrase: str) -> str:

@@ -1,10 +1,11 @@
 """Terms of art: the words of a place that are worth looking up, as the encoders may not know them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ..language.document import Document, Documents
-from ..places.place import Part, Place
+from ..language.tokens import Token
+from ..places.place import Part, Place, content_keys
 from ..types import OTHER, Side
 from .measured import Term
 
@@ -14,38 +15,70 @@ _ACRONYM = re.compile(r"(?=\w*[A-Z]\w*[A-Z])[A-Za-z0-9]{2,10}")
 _RARE_FROM = 4  # pieces
 _TERM_WORDS = 4
 _NOT_A_NOUN = ("ed", "ly")
+_DENSE = 0.08  # the share of a text's content words that are unexplained acronyms
+_BRIEF = 20  # content words
 
 
 def unexplained_acronym(documents: Documents, place: Place) -> Term | None:
     """An acronym that neither text spells out, and that only one of them uses."""
-    for side, part in place.parts.items():
-        for token in part.tokens:
-            if _ACRONYM.fullmatch(token.key) and token.key not in documents[OTHER[side]].vocabulary:
-                return Term(documents[side].written(token), side, opaque=True)
-    return None
+    found = (term for side, part in place.parts.items() for term in _acronyms(documents, side, part.tokens))
+    return next(found, None)
 
 
-def replaced_term(documents: Documents, place: Place, pieces: Pieces) -> Term | None:
-    """Where one name stands in the place of another: an acronym, a rare word, or the shorter of two compounds."""
+def replaced_term(documents: Documents, place: Place, pieces: Pieces, is_decisive: bool) -> Term | None:
+    """The shorter of two names that stand in the same place, if either is an acronym or a rare word.
+
+    Where the verdict hangs on the place, so is any compound: "secret sharing" is a term made of common words.
+    """
     if place.opinion.kind not in ("wording", "preamble") or not all(part.content for part in place.parts.values()):
         return None
-    words = {side: documents[side].quote(part.words) for side, part in place.parts.items()}
-    names: list[Side] = [side for side, part in place.parts.items() if _is_name(documents[side], part)]
+    names = [
+        Term(documents[side].quote(part.words), side, opaque=False)
+        for side, part in place.parts.items()
+        if _is_name(documents[side], part)
+    ]
     acronym = unexplained_acronym(documents, place)
-    if acronym and acronym.side in names:
+    if acronym and any(name.side == acronym.side for name in names):
         return acronym
-    rare: list[Side] = [side for side in names if max(map(pieces, re.findall(r"\w+", words[side]))) >= _RARE_FROM]
-    compounds: list[Side] = [side for side in names if len(place.parts[side].content) > 1]
-    if candidates := rare or compounds:
-        side = min(candidates, key=lambda side: (len(place.parts[side].content), len(words[side])))
-        return Term(words[side], side, opaque=False)
+    is_rare = any(pieces(word) >= _RARE_FROM for name in names for word in _words(name))
+    is_compound = any(len(_words(name)) > 1 for name in names)
+    if is_rare or (is_compound and is_decisive):
+        return min(names, key=lambda name: (len(_words(name)), len(name.text)))
     return None
+
+
+def jargon(documents: Documents, pieces: Pieces) -> Term | None:
+    """A term on which a whole text turns: the text is dense with acronyms, or is brief and has an unusual word."""
+    for side, document in documents.items():
+        size = len(set(content_keys(document.tokens)))
+        acronyms = _acronyms(documents, side, document.tokens)
+        if acronyms and len(set(acronyms)) >= _DENSE * size:
+            return acronyms[0]
+        own = map(document.written, _unshared(documents, side, document.tokens) if size <= _BRIEF else [])
+        if word := next(
+            (word for word in own if not word.endswith(("s", "ing", *_NOT_A_NOUN)) and pieces(word) > 1), None
+        ):
+            return Term(word, side, opaque=True)
+    return None
+
+
+def _unshared(documents: Documents, side: Side, tokens: Iterable[Token]) -> list[Token]:
+    return [token for token in tokens if token.role == "content" and token.key not in documents[OTHER[side]].vocabulary]
+
+
+def _acronyms(documents: Documents, side: Side, tokens: Iterable[Token]) -> list[Term]:
+    unshared = _unshared(documents, side, tokens)
+    return [
+        Term(documents[side].written(token), side, opaque=True) for token in unshared if _ACRONYM.fullmatch(token.key)
+    ]
+
+
+def _words(name: Term) -> list[str]:
+    return re.findall(r"\w+", name.text)
 
 
 def _is_name(document: Document, part: Part) -> bool:
     """A few words with no grammar between them."""
     written = document.quote(part.words)
-    is_plain = all(token.role == "content" for token in part.tokens) and not re.search(
-        r"[,;.]|\b(?:an?|the)\s", written
-    )
-    return is_plain and len(written.split()) <= _TERM_WORDS and not written.endswith(_NOT_A_NOUN)
+    has_grammar = len(part.content) < len(part.tokens) or re.search(r"[,;.]|\b(?:an?|the)\s", written)
+    return not has_grammar and len(written.split()) <= _TERM_WORDS and not written.endswith(_NOT_A_NOUN)

@@ -1,0 +1,65 @@
+"""Faults that only the real encoders can show."""
+
+import pytest
+from tellapart.tools.checker.verdict import differences
+
+pytestmark = pytest.mark.slow
+
+CLAIM = (
+    "1. A method of finding a leak in a water pipe, comprising: recording sound at two points on the pipe; "
+    "cross-correlating the two recordings to obtain a time delay; and computing the position of the leak from the delay."
+)
+
+
+def test_a_synonym_is_the_same_and_a_narrower_word_is_not(judged):
+    claim = "1. A lock comprising: a bolt; and a reader that releases the bolt when a {} presents a card."
+    assert judged(claim.format("person"), claim.format("human"))["verdict"] == "same"
+    assert judged(claim.format("person"), claim.format("child"))["relation"] == "b_narrower"
+
+
+def test_a_claim_is_not_the_same_as_an_abstract_without_its_main_steps(judged):
+    abstract = (
+        "A system finds leaks in a water pipe. A pressure sensor on the pipe reports the pressure during the night, "
+        "and a controller closes a valve when the pressure falls steadily."
+    )
+    conclusion = judged(CLAIM, abstract)
+    assert conclusion["verdict"] == "different"
+    assert "cross-correlating" in differences(conclusion)[0]["a_quote"]
+
+
+def test_a_claim_is_the_same_as_an_abstract_with_its_steps(judged):
+    abstract = (
+        "A leak in a water pipe is located by its sound. Sound is recorded at two points on the pipe, and the "
+        "recordings are cross-correlated. The position of the leak is computed from the resulting time delay."
+    )
+    assert judged(CLAIM, abstract)["verdict"] == "same"
+
+
+def test_reworded_steps_in_reversed_order_are_not_the_same(judged):
+    a = "1. A method of finishing a panel, comprising: sanding the panel; painting the sanded panel; and drying it."
+    b = "1. A board treatment process comprising: coating a board with paint; abrading the coated board; and curing it."
+    assert judged(a, b)["verdict"] != "same"
+
+
+def test_jargon_against_plain_words_is_not_called_different(judged):
+    a = "An inverter uses MPPT to load a PV array, and drives the grid by PWM."
+    b = (
+        "An inverter keeps adjusting its load so that solar panels give the most power, "
+        "and feeds the grid by switching pulses of varying width."
+    )
+    assert judged(a, b)["verdict"] != "different"
+
+
+def test_the_literature_tells_a_meaning_from_a_lookalike(checker):
+    text = "A receiver corrects the errors in each block of the stream using {} before it plays the audio."
+    passages = ["Low-density parity-check (LDPC) codes are error-correcting codes defined by a sparse parity matrix."]
+    [meaning] = checker.read(text.format("LDPC"), text.format("sparse parity-check codes"))["points"]
+    [lookalike] = checker.read(text.format("LDPC"), text.format("repeated retransmission"))["points"]
+    assert checker.reread(meaning, passages) > 0
+    assert checker.reread(lookalike, passages) < 0
+
+
+def test_the_entailment_model_reads_past_its_limit(checker):
+    premise = "水泵的外壳由钢制成。" * 70 + " The rotor is made of titanium."
+    assert not checker.entailer.fits(premise, "The rotor is titanium.")
+    assert checker.entailer.infer([(premise, "The rotor is titanium.")])[0, 0] > 0
