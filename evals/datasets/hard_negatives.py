@@ -2,16 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ...tools.checker.language.claims import pair_kind, parse_claim, text_kind
+from ...tools.formats.tables import Table, find_column
 from ...tools.text import overlap
 from .pairs import Pair
 
 _CANDIDATES = 10
 _SAME_FAMILY = 0.7  # the share of a claim's own abstract that another abstract has, if it is of the same family
 _NEAR_COPY = 0.9
+
+
+def load_abstracts(path: Path) -> list[str]:
+    table = Table(path, lambda names: bool(find_column(names, ["abstract"])), "a column named abstract")
+    return [text for frame in table for text in frame[find_column(list(frame.columns), ["abstract"])] if text]
 
 
 def nearest_abstracts(pairs: Sequence[Pair], abstracts: Sequence[str]) -> list[Pair]:

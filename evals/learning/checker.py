@@ -1,71 +1,127 @@
 """Fitting the checker to labelled pairs, and saying how well it does on pairs that its fit has not seen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from ...tools.checker.calibration import Calibration
+from ...tools.checker.calibration import Calibration, Fit
+from ...tools.checker.reader import Checker
 from ...tools.checker.signals import KNOTS
 from ...tools.checker.types import Conclusion, Reading
+from ...tools.checker.verdict import conclude
 from ...tools.errors import InputError
 from ..datasets.hard_negatives import crossed_claims, nearest_abstracts
 from ..datasets.pairs import Pair
-from .fitting import fit_regimes, held_out_conclusions
+from .fitting import FOLDS, fit_regimes, held_out_conclusions
 
 FEWEST = 40  # pairs of each label that code leaves open, for a regime to get a fit of its own
 HARD_NEGATIVES = "hard negatives"
 
 _SURE = 0.9
+_DECIDED_ACCURACY = 0.95
+_HALF_WIDTHS = (0.2, 0.25, 0.3, 0.35)  # any narrower, and a term that cannot be read could decide a verdict
 
 
 @dataclass(frozen=True)
 class FittedChecker:
     calibration: Calibration
-    held_out: list[Conclusion]  # for each pair, from fits that never saw its group
+    pairs: list[Pair]  # those it was fitted on, with their hard negatives last
+    log_odds: np.ndarray  # for each of them, from fits that never saw its group
+    figures: pd.DataFrame
     notes: list[str]
 
 
-def with_hard_negatives(sets: dict[str, list[Pair]], abstracts: Sequence[str]) -> dict[str, list[Pair]]:
-    """The sets, and one more of the lookalikes that can be made from them and from other patents' `abstracts`."""
-    pairs = [pair for found in sets.values() for pair in found]
-    negatives = [*nearest_abstracts(pairs, abstracts), *crossed_claims(pairs)]
-    return sets | {HARD_NEGATIVES: negatives} if negatives else sets
+@dataclass(frozen=True)
+class Material:
+    """Labelled pairs by the name of their file, and other patents' abstracts to draw hard negatives from."""
+
+    sets: dict[str, list[Pair]]
+    checks: dict[str, list[Pair]] = field(default_factory=dict)  # only scored, never fitted
+    abstracts: Sequence[str] = ()
 
 
-def refit(old: Calibration, pairs: Sequence[Pair], readings: Sequence[Reading], command: str) -> FittedChecker:
+def calibrate_checker(
+    material: Material, checker: Checker, old: Calibration, command: str, progress: Callable[[int, int], None]
+) -> FittedChecker:
     """What cannot be fitted is kept from `old`, if that is for the same encoders."""
-    embedder, checker = readings[0]["encoders"] or (old.embedder, old.checker)
-    is_kept = (embedder, checker) == (old.embedder, old.checker)
+    sets = _with_hard_negatives(material)
+    pairs = [pair for found in sets.values() for pair in found]
+    every = pairs + [pair for found in material.checks.values() for pair in found]
     same = np.array([pair.label == "same" for pair in pairs])
-    fits = fit_regimes(readings, same, FEWEST)
+    groups = np.array([pair.group for pair in pairs])
+    if min(len(set(groups[same])), len(set(groups[~same]))) < FOLDS:
+        raise InputError(
+            f"Calibration needs at least {FOLDS} groups of each label. `tellapart pairs make` adds a missing class."
+        )
+    readings: list[Reading] = []
+    for pair in every:
+        readings.append(checker.read(pair.a, pair.b))
+        progress(len(readings), len(every))
+    fitted_on = readings[: len(pairs)]
+
+    fits = fit_regimes(fitted_on, same, FEWEST)
+    calibration = _with_fits(old, fits, checker, command)
+    if len(pairs) >= 2 * FEWEST:
+        calibration.undecided = _band(held_out_conclusions(fitted_on, same, groups, calibration, fits), same)
+    held_out = held_out_conclusions(fitted_on, same, groups, calibration, fits)
+    checked = [conclude(reading, calibration) for reading in readings[len(pairs) :]]
+    figures = checker_figures([*sets.items(), *material.checks.items()], held_out + checked)
+    log_odds = np.array([conclusion["log_odds"] for conclusion in held_out])
+    return FittedChecker(calibration, pairs, log_odds, figures, _notes(calibration, fits))
+
+
+def _with_hard_negatives(material: Material) -> dict[str, list[Pair]]:
+    pairs = [pair for found in material.sets.values() for pair in found]
+    negatives = [*nearest_abstracts(pairs, material.abstracts), *crossed_claims(pairs)]
+    return material.sets | {HARD_NEGATIVES: negatives} if negatives else material.sets
+
+
+def _with_fits(old: Calibration, fits: dict[str, Fit], checker: Checker, command: str) -> Calibration:
+    is_kept = (checker.embedder.name, checker.entailer.repo) == (old.embedder, old.checker)
     if not fits and not is_kept:
         raise InputError(
             f"Other encoders need a fit of their own, from at least {FEWEST} pairs of each label. Give more pairs."
         )
-    calibration = Calibration(
+    return Calibration(
         command=command,
-        embedder=embedder,
-        checker=checker,
+        embedder=checker.embedder.name,
+        checker=checker.entailer.repo,
         fits=(old.current_fits() if is_kept else {}) | fits,
         models=old.models if is_kept else {},
         undecided=old.undecided,
     )
-    groups = np.array([pair.group for pair in pairs])
+
+
+def _band(conclusions: Sequence[Conclusion], same: np.ndarray) -> tuple[float, float]:
+    """The narrowest band outside which verdicts are right often enough."""
+    p_same = np.array([conclusion["p_same"] for conclusion in conclusions])
+    right = (p_same > 0.5) == same
+    enough = (
+        half
+        for half in _HALF_WIDTHS
+        if (decided := abs(p_same - 0.5) >= half).any() and right[decided].mean() >= _DECIDED_ACCURACY
+    )
+    half = next(enough, _HALF_WIDTHS[-1])
+    return round(0.5 - half, 2), round(0.5 + half, 2)
+
+
+def _notes(calibration: Calibration, fits: dict[str, Fit]) -> list[str]:
     notes = [
         f"The checker is fitted anew for {name} pairs."
         if name in fits
         else f"The checker keeps its present fit for {name} pairs: a new one needs {FEWEST} of each label."
         for name in KNOTS
     ]
-    return FittedChecker(calibration, held_out_conclusions(readings, same, groups, calibration, fits), notes)
+    low, high = calibration.undecided
+    return [*notes, f"A p_same between {low:g} and {high:g} is undecided."]
 
 
-def checker_figures(sets: dict[str, list[Pair]], conclusions: Sequence[Conclusion]) -> pd.DataFrame:
+def checker_figures(sets: Sequence[tuple[str, list[Pair]]], conclusions: Sequence[Conclusion]) -> pd.DataFrame:
     """A row for each set, and one for each of its kinds. The conclusions are in the order of the sets' pairs."""
-    named = [(name, pair) for name, pairs in sets.items() for pair in pairs]
+    named = [(name, pair) for name, pairs in sets for pair in pairs]
     rows = pd.DataFrame(
         _outcome(pair, conclusion) | {"set": name} for (name, pair), conclusion in zip(named, conclusions, strict=True)
     )
