@@ -1,19 +1,19 @@
 """Pairs of different inventions that look alike, made from labelled pairs with no model."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from ...tools.checker.language.claims import pair_kind, parse_claim, text_kind
+from ...tools.checker.language.claims import pair_kind, text_kind
 from ...tools.formats.tables import Table, find_column
 from ...tools.text import overlap
 from .pairs import Pair
 
 _CANDIDATES = 10
 _SAME_FAMILY = 0.7  # the share of a claim's own abstract that another abstract has, if it is of the same family
-_NEAR_COPY = 0.9
+_EDIT = 0.6  # the share of a text's keywords that an edit keeps
+_NEAR_COPY = 0.75
 
 
 def load_abstracts(path: Path) -> list[str]:
@@ -38,26 +38,21 @@ def nearest_abstracts(pairs: Sequence[Pair], abstracts: Sequence[str]) -> list[P
     return negatives
 
 
-def crossed_claims(pairs: Sequence[Pair]) -> list[Pair]:
-    """If claim X is the same as claim Y, and a near copy of X differs from X, then that copy differs from Y.
+def crossed_edits(pairs: Sequence[Pair]) -> list[Pair]:
+    """If X is the same as its edit Y, and differs from its near copy Z, then Y differs from Z.
 
-    So a system claim meets the method claim with one limitation more. Without such pairs, a fit would learn that claims
-    of two categories are always the same.
+    So a system claim meets the method claim with one limitation more, and a real change hides among synonyms. Without
+    such pairs, a fit would learn that claims of two categories are always the same, and so are texts with many synonyms.
     """
-    twins: dict[str, list[str]] = defaultdict(list)
-    claims = [pair for pair in pairs if pair_kind(pair.a, pair.b) == "claim-claim"]
-    for pair in claims:
-        if pair.label == "same" and _category(pair.a) != _category(pair.b):
-            twins[pair.a].append(pair.b)
-            twins[pair.b].append(pair.a)
+    twins = {
+        original: edit
+        for pair in pairs
+        for original, edit in ((pair.a, pair.b), (pair.b, pair.a))
+        if pair.label == "same" and text_kind(original) == text_kind(edit) and overlap(original, edit) >= _EDIT
+    }
     return [
-        Pair(f"{pair.id}-crossed", twins[original][0], copy, "different", pair.group, "crossed-claim")
-        for pair in claims
+        Pair(f"{pair.id}-crossed", twins[original], copy, "different", pair.group, f"crossed-{text_kind(copy)}")
+        for pair in pairs
         for original, copy in ((pair.a, pair.b), (pair.b, pair.a))
-        if pair.label == "different" and twins[original] and overlap(original, copy) >= _NEAR_COPY
+        if pair.label == "different" and original in twins and overlap(original, copy) >= _NEAR_COPY
     ]
-
-
-def _category(text: str) -> str | None:
-    claim = parse_claim(text)
-    return claim.category if claim else None

@@ -13,7 +13,7 @@ from ...tools.checker.signals import KNOTS
 from ...tools.checker.types import Conclusion, Reading
 from ...tools.checker.verdict import conclude
 from ...tools.errors import InputError
-from ..datasets.hard_negatives import crossed_claims, nearest_abstracts
+from ..datasets.hard_negatives import crossed_edits, nearest_abstracts
 from ..datasets.pairs import Pair
 from .fitting import FOLDS, fit_regimes, held_out_conclusions
 
@@ -75,7 +75,7 @@ def calibrate_checker(
 
 def _with_hard_negatives(material: Material) -> dict[str, list[Pair]]:
     pairs = [pair for found in material.sets.values() for pair in found]
-    negatives = [*nearest_abstracts(pairs, material.abstracts), *crossed_claims(pairs)]
+    negatives = [*nearest_abstracts(pairs, material.abstracts), *crossed_edits(pairs)]
     return material.sets | {HARD_NEGATIVES: negatives} if negatives else material.sets
 
 

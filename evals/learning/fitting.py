@@ -16,11 +16,12 @@ from ..reports.statistics import bootstrap_weights, interval, weighted_auc
 
 FOLDS = 5
 _PENALTY = 0.3
+_RAREST = 0.25  # the least share of the weight that a label gets
 
 
-def rising_logistic(x: np.ndarray, same: np.ndarray, offset: np.ndarray | float = 0.0) -> np.ndarray:
-    """An intercept, then weights that are never negative. The two labels count equally, however many each has."""
-    share = np.where(same, 0.5 / same.mean(), 0.5 / (1 - same.mean()))
+def rising_logistic(x: np.ndarray, same: np.ndarray, offset: np.ndarray | float = 0.0, prior: float = 0.5) -> np.ndarray:
+    """An intercept, then weights that are never negative. `prior` is the share of the weight that "same" gets."""
+    share = np.where(same, prior / same.mean(), (1 - prior) / (1 - same.mean()))
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
         z = offset + theta[0] + x @ theta[1:]
@@ -33,10 +34,14 @@ def rising_logistic(x: np.ndarray, same: np.ndarray, offset: np.ndarray | float 
 
 
 def fit_checker(readings: Sequence[Reading], same: np.ndarray) -> Fit:
-    """The readings are all of one regime."""
+    """The readings are all of one regime.
+
+    The labels are evened out only if one is rare. Else pairs that are plainly different would shift the close calls.
+    """
     steps = [basis(reading) for reading in readings]
     x = np.array([[step for signal in row.values() for step in signal] for row in steps])
-    intercept, *rest = rising_logistic(x, same).round(4).tolist()
+    prior = float(np.clip(same.mean(), _RAREST, 1 - _RAREST))
+    intercept, *rest = rising_logistic(x, same, prior=prior).round(4).tolist()
     weights = iter(rest)
     return Fit(
         intercept=intercept, weights={name: [next(weights) for _ in signal] for name, signal in steps[0].items()}

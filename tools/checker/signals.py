@@ -7,29 +7,30 @@ from typing import Literal
 
 from .types import Evidence, Reading
 
-Regime = Literal["edit", "recast", "reworded", "abstract-claim"]
+Regime = Literal["edited abstract", "edited claim", "recast claim", "reworded", "abstract-claim"]
 
 RELATED_FROM = 0.3  # below this cosine the entailment model is guessing, so it is not asked
 
-_TOGETHER = (-12.0, -6.0, -3.0, -1.5, -0.5, 0.0)  # log-probability
-_ODDS = (-7.0, -3.0, -1.0, 1.0, 3.0, 6.0)
-_SHARE = (0.1, 0.3, 0.45, 0.6, 0.75, 0.9)
-_WORDS = (-40.0, -20.0, -10.0, -6.0, -3.0, 0.0)
-_UNREAD = -6.0  # stands for the log-odds of whole texts that were too unlike to read
+_ODDS = (-7.0, -3.0, 0.0, 5.0)
+_TOGETHER = (-12.0, -5.0, -2.0, 0.0)  # log-probability
+_SHARE = (0.1, 0.35, 0.6, 0.9)
+_WORDS = (-40.0, -16.0, -8.0, -4.0, 0.0)
+_UNREAD = -6.0  # stands for the log-odds of texts that were too unlike to read
 
 KNOTS: dict[Regime, dict[str, tuple[float, ...]]] = {
-    "edit": {"worst_point": _ODDS, "all_points": _TOGETHER, "largest": _WORDS},
-    "recast": {"worst_point": _ODDS, "largest": _WORDS, "largest_addition": _WORDS, "support_lower": _SHARE},
+    "edited abstract": {"worst_point": _ODDS, "mean_point": _ODDS, "all_points": _TOGETHER, "largest": _WORDS},
+    "edited claim": {"worst_point": _ODDS, "all_points": _TOGETHER, "largest": _WORDS},
+    "recast claim": {"worst_point": _ODDS, "largest": _WORDS, "largest_addition": _WORDS, "support_lower": _SHARE},
     "reworded": {
-        "worst_point": _ODDS,
-        "mean_entailment": _ODDS,
-        "cosine": _SHARE,
-        "whole_lower": _ODDS,
-        "whole_higher": _ODDS,
-        "support_lower": _SHARE,
+        "whole": (-3.0, 1.0, 3.0, 6.0),
+        "mean_entailment": (-6.0, 0.0, 6.0),
+        "worst_entailment": (-7.0, 5.0),
+        "cosine": (0.1, 0.45),
+        "support_lower": (0.5, 0.9),
     },
     "abstract-claim": {
         "worst_point": _ODDS,
+        "mean_point": _ODDS,
         "mean_entailment": _ODDS,
         "cosine": _SHARE,
         "claim_support": _SHARE,
@@ -40,9 +41,11 @@ KNOTS: dict[Regime, dict[str, tuple[float, ...]]] = {
 
 def regime(reading: Reading) -> Regime:
     """How the pair was read. Each regime has a fit of its own."""
-    if reading["edited"]:
-        return "recast" if reading["recast"] else "edit"
-    return "abstract-claim" if reading["claim_side"] else "reworded"
+    if not reading["edited"]:
+        return "abstract-claim" if reading["claim_side"] else "reworded"
+    if reading["kind"] != "claim-claim":
+        return "edited abstract"
+    return "recast claim" if reading["recast"] else "edited claim"
 
 
 def weighed(reading: Reading) -> dict[str, Evidence]:
@@ -71,12 +74,13 @@ def _signals(reading: Reading) -> dict[str, float]:
     return {
         "cosine": reading["cosine"],
         "worst_point": min(odds),
+        "mean_point": fmean(odds),
         "all_points": -sum(math.log1p(math.exp(-each)) for each in odds),
         "mean_entailment": fmean(entailments or [_UNREAD]),
         "largest": -max((found["size"] for found in evidence), default=0),
         "largest_addition": -max((found["size"] for found in evidence if found["lean"] != "differs"), default=0),
-        "whole_lower": min(whole),
-        "whole_higher": max(whole),
+        "worst_entailment": min(entailments, default=_UNREAD),
+        "whole": fmean(whole),
         "support_lower": min(reading["support"].values()),
         "support_higher": max(reading["support"].values()),
         "claim_support": reading["support"][reading["claim_side"] or "a"],

@@ -34,8 +34,9 @@ from .wording import describe
 
 SUREST = 0.99
 
-_OPAQUE = 0.6  # the most log-odds, either way, at a point whose term the encoders cannot read
-_TERM = 2.0  # and at any other term of art
+_UNDECIDED = 0.6  # log-odds that lie inside every undecided band
+_TERM = 2.0  # the most log-odds, either way, at a term of art
+_UNMATCHED = -5.0  # the log-odds of entailment below which the other text is taken to lack an element
 _BEYOND_DOUBT = 0.03  # below this p_same, no knowledge is likely to make two phrases the same
 _CONTAINED = 0.8  # the coverage from which a reworded text is said to hold all of the other
 _AXES: dict[PointKind, Axis] = {
@@ -146,6 +147,8 @@ def _checked_points(reading: Reading, calibration: Calibration) -> list[Point]:
         log_odds = evidence["log_odds"]
         if point["id"] in odds:
             log_odds = _humbled(reading, point, evidence, fitted + log_odds - weakest)
+        if _is_unmatched(reading, evidence):
+            log_odds = min(log_odds, _UNDECIDED)
         p_same = _bounded(sigmoid(log_odds))
         finding = _finding(reading, evidence, calibration.verdict(p_same))
         settled_by = None if finding == "unclear" or not reading["encoders"] else "entailment"
@@ -153,11 +156,16 @@ def _checked_points(reading: Reading, calibration: Calibration) -> list[Point]:
     return points
 
 
+def _is_unmatched(reading: Reading, evidence: Evidence) -> bool:
+    """However alike two rewordings are as wholes, they are not the same if one plainly lacks a part of the other."""
+    return regime(reading) == "reworded" and (evidence["entailment"] or 0.0) < _UNMATCHED
+
+
 def _humbled(reading: Reading, point: Point, evidence: Evidence, log_odds: float) -> float:
     """A term of art limits how sure the encoders may be. A whole text that reads as the same outweighs it."""
     if not point["term"] or (log_odds > 0 and not reading["edited"]):
         return log_odds
-    limit = _OPAQUE if evidence["unread"] and log_odds < 0 else _TERM
+    limit = _UNDECIDED if evidence["unread"] and log_odds < 0 else _TERM
     return limit * math.tanh(log_odds / _TERM)
 
 

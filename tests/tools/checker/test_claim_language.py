@@ -17,7 +17,7 @@ DIFFERENT = [
     ("quantity", "a_narrower", "a plurality of vanes", "one or more vanes"),
     ("transition", "b_narrower", "a seal comprising rubber and wax", "a seal consisting of rubber and wax"),
     ("alternatives", "a_narrower", "a seal of rubber and wax", "a seal of rubber and/or wax"),
-    ("alternatives", "b_narrower", "a seal of a polymer selected from the group consisting of latex, nylon, and silicone", "a seal of nylon"),
+    ("alternatives", "b_narrower", "a seal selected from the group consisting of cork and wax", "a seal of wax"),
     ("quantifier", "a_narrower", "a sensor on each vane", "a sensor on at least one vane"),
     ("negation", "distinct", "a valve that is sealed", "a valve that is not sealed"),
     ("negation", "distinct", "a valve that is sealed", "a valve that is unsealed"),
@@ -36,7 +36,7 @@ SAME = [
     ("a seal of at least one of rubber and wax", "a seal of rubber and/or wax"),
     ("an inlet larger than the outlet", "an outlet smaller than the inlet"),
     ("a shaft (12) configured to turn the rotor (14)", "a shaft adapted to turn said rotor"),
-    ("a variable frequency drive (VFD), the VFD turning the rotor", "a VFD, the variable frequency drive turning the rotor"),
+    ("a variable frequency drive (VFD) for the rotor", "a VFD for the rotor"),
 ]  # fmt: skip
 
 

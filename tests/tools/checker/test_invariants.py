@@ -9,9 +9,9 @@ from tellapart.tools.checker.types import DIFFERING
 from tellapart.tools.checker.verdict import conclude, differences, worth_settling
 
 PHRASES = [
-    "a rotor", "the housing", "a plurality of vanes", "at least one seal", "drives", "is driven by", "not", "and", "or",
-    "then", "greater than", "below", "5 mm", "0.5 cm", "10 to 20%", "consisting of", "a PWM stage", "wherein", "each of",
-    "a ceramic bearing that centres the hollow shaft", "(100)", "to", "from", ";", ",", ".", "泵",
+    "a rotor", "the housing", "a plurality of vanes", "at least one seal", "drives", "is driven by", "not", "and",
+    "then", "greater than", "below", "5 mm", "0.5 cm", "10 to 20%", "consisting of", "a PWM stage", "wherein", "or",
+    "a ceramic bearing that centres the hollow shaft", "(100)", "each of", "to", "from", ";", ",", ".", "泵",
 ]  # fmt: skip
 OPENINGS = ["1. A pump comprising:", "1. A method comprising:", "A pump is described."]
 MIRRORED = {"a_narrower": "b_narrower", "b_narrower": "a_narrower"}

@@ -7,7 +7,7 @@ pytestmark = pytest.mark.slow
 
 CLAIM = (
     "1. A method of finding a leak in a water pipe, comprising: recording sound at two points on the pipe; "
-    "cross-correlating the two recordings to obtain a time delay; and computing the position of the leak from the delay."
+    "cross-correlating the two recordings to obtain a time delay; and computing the leak's position from the delay."
 )
 
 

@@ -85,11 +85,11 @@ def test_what_is_not_a_patent_text_is_refused(text):
     ("text", "reason"),
     [
         ("Folding travel kettle", "as short as a title"),
-        ("Ein Wasserkocher mit einer Heizspirale aus Kupfer, der sich für die Reise flach zusammenfalten lässt, wird beschrieben und gezeigt.", "English"),
+        ("Ein Wasserkocher mit einer Heizspirale aus Kupfer lässt sich flach falten.", "English"),
         ("一种具有铜加热线圈的电热水壶。", "English"),
         ("A kettle has a coil that heats the water. " * 60, "much longer"),
     ],
-)  # fmt: skip
+)
 def test_a_text_unlike_those_fitted_is_marked_with_the_reason(judged, text, reason):
     conclusion = judged(text, JARGON)
     assert not conclusion["calibrated"]

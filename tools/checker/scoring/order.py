@@ -1,11 +1,12 @@
-"""Steps that two independently worded texts put in opposite orders."""
+"""Steps that two independently worded claims put in opposite orders."""
 
 from dataclasses import dataclass
 from itertools import pairwise, product
 
 from ..language.document import Document, Documents
+from ..language.tokens import Token
 from ..places.passages import whole_element
-from ..places.place import Opinion, Part, Place
+from ..places.place import Opinion, Part, Place, content_keys
 from ..types import Side
 from .measured import Measured
 from .phrases import PhraseJudge
@@ -18,7 +19,7 @@ _MOST_SEQUENCES = 8
 
 @dataclass(frozen=True)
 class Steps:
-    """Two steps whose order the text fixes, each without the word that refers to the other."""
+    """Two steps whose order a claim fixes, each by the words that the other does not have."""
 
     earlier: str
     later: str
@@ -26,7 +27,7 @@ class Steps:
 
 
 def reversed_steps(documents: Documents, judge: PhraseJudge) -> list[Measured]:
-    """Where the earlier step of one text is more like the later step of the other, and the reverse."""
+    """Where the earlier step of one claim is more like the later step of the other, and the reverse."""
     (first_side, first), (second_side, second) = documents.items()
     found = []
     for one, other in product(_sequences(first), _sequences(second)):
@@ -45,15 +46,15 @@ def reversed_steps(documents: Documents, judge: PhraseJudge) -> list[Measured]:
 def _sequences(document: Document) -> list[Steps]:
     """A step comes after the one before it if it says "then", or works on its result, as in "the compressed file"."""
     sequences = []
-    for index, (before, tokens) in enumerate(pairwise(document.tokens_by_element), start=1):
-        verbs = {token.key for token in before if not document.written(token).endswith("ed")}
-        links = (
-            token
-            for token in tokens
-            if token.key == "then" or (token.key in verbs and document.written(token).endswith("ed"))
-        )
-        if link := next(links, None):
-            start, end = document.elements[index]
-            later = document.text[start : link.start] + document.text[link.end : end].lstrip()
-            sequences.append(Steps(document.element_text(index - 1), later, index))
+    for index, (before, after) in enumerate(pairwise(document.tokens_by_element if document.claim else []), start=1):
+        verbs = {token.key for token in before if document.written(token).endswith("ing")}
+        results = [token for token in after if token.key in verbs and document.written(token).endswith("ed")]
+        if results or any(token.key == "then" for token in after):
+            rest = [token for token in after if token not in results]
+            sequences.append(Steps(_own_words(document, before, rest), _own_words(document, rest, before), index))
     return sequences[:_MOST_SEQUENCES]
+
+
+def _own_words(document: Document, tokens: list[Token], others: list[Token]) -> str:
+    own = set(content_keys(tokens)) - set(content_keys(others))
+    return " ".join(document.written(token) for token in tokens if token.key in own)

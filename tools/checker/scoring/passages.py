@@ -39,7 +39,7 @@ def measure_passages(documents: Documents, cosine: float, judge: PhraseJudge | N
     entailments: dict[Owned, float] = {}
     if judge and cosine > RELATED_FROM and min(whole or [0.0]) > _REJECTED:
         entailments = _entailments(documents, matches, doubtful[:_MOST_READ], judge)
-    disclosed = estimates | {owned: _blended(estimates[owned], found) for owned, found in entailments.items()}
+    disclosed = _corrected(estimates, entailments)
 
     may_hide = cosine > _JARGON_FROM and max(whole or [0.0]) > _REJECTED
     term = jargon(documents, judge.pieces) if judge and may_hide and not claim_side(documents) else None
@@ -109,8 +109,11 @@ def _estimates(documents: Documents, matches: Matches, known: dict[Side, dict[st
     return estimates
 
 
-def _blended(estimate: float, entailment: float) -> float:
-    return round(0.4 * estimate + 0.6 * entailment, 3)
+def _corrected(estimates: dict[Owned, float], entailments: dict[Owned, float]) -> dict[Owned, float]:
+    """Where the entailment model finds the weakest elements better than their words suggest, so are the others."""
+    read = {owned: 0.4 * estimates[owned] + 0.6 * entailment for owned, entailment in entailments.items()}
+    gain = max(fmean([read[owned] - estimates[owned] for owned in read] or [0.0]), 0.0)
+    return {owned: round(read.get(owned, estimate + gain), 3) for owned, estimate in estimates.items()}
 
 
 def _whole(documents: Documents, judge: PhraseJudge) -> list[float] | None:

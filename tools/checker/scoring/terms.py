@@ -50,7 +50,7 @@ def replaced_term(documents: Documents, place: Place, pieces: Pieces, is_decisiv
 def jargon(documents: Documents, pieces: Pieces) -> Term | None:
     """A term on which a whole text turns: the text is dense with acronyms, or is brief and has an unusual word."""
     for side, document in documents.items():
-        size = len(set(content_keys(document.tokens)))
+        size = len(content_keys(document.tokens))
         acronyms = _acronyms(documents, side, document.tokens)
         if acronyms and len(set(acronyms)) >= _DENSE * size:
             return acronyms[0]
