@@ -1,13 +1,14 @@
 """The steps of the paper's method. Approving a query, indexing, retrieving and finishing are the agent's own."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain, zip_longest
 from typing import Literal
 
 from langgraph.types import Command
 
 from ...tools.checker.limits import identical
-from ...tools.checker.types import SIDES, Side
+from ...tools.checker.types import SIDES, Difference, Side
 from ...tools.checker.verdict import conclude, differences
 from ...tools.models.base import Reply, Request
 from ...tools.models.names import server_name
@@ -32,6 +33,7 @@ _THREE_QUESTIONS = 'root ::= q "\\n" q "\\n" q\nq ::= ("What" | "How" | "Why" | 
 _QUESTION = re.compile(r"[^\W\d_][^?\n]{5,400}\?")
 _LABEL = re.compile(r"^\W{0,20}(?:q(?:uestion)?\s*(?:\d+\s*)?[:.)]|\d+[.)])\s*", re.IGNORECASE | re.MULTILINE)
 _ANSWER_TOKENS = 80
+_DIFFERENCES = 3
 
 
 def decide(state: State, run: RunContext) -> Command[Literal["question", "query", "answer", "judge"]]:
@@ -74,9 +76,10 @@ def search(state: State, run: RunContext) -> Command[Literal["index", "decide"]]
 
 def answer(state: State, run: RunContext) -> Update:
     """Sections 4 and 5.2: from the three nearest chunks where there are any, else from the model's own knowledge."""
-    done = answers(state, run)
-    for one in done:
-        run.emit(Answered(question=one))
+    done = []
+    for event in answers(state, run):
+        run.emit(event)
+        done.append(event.question)
     return Update(questions=done, steps=["answer"])
 
 
@@ -87,14 +90,17 @@ def judge(state: State, run: RunContext) -> Command[Literal["explain", "decide"]
     judgment = _by_log_odds(state, run) or vote(state, run)
     run.emit(Judged(judgment=judgment))
     findings = Findings(points=[], relation=None, rationale="", coverage=None, by_model=False)
-    named = differences(conclude(run.reading, run.calibration))
-    return Command(update=Update(judgment=judgment, findings=findings, differences=named, steps=["judge"]), goto="explain")
+    named = _differences_in_words(run)
+    return Command(
+        update=Update(judgment=judgment, findings=findings, differences=named, steps=["judge"]), goto="explain"
+    )
 
 
-def answers(state: State, run: RunContext) -> list[Question]:
+def answers(state: State, run: RunContext) -> Iterator[Answered]:
     waiting = open_questions(state)
     replies = _replies(waiting, state, run)
-    return [answered(one, whole_sentences(replies[one["id"]]), accepted(state, one), run) for one in waiting]
+    for question in waiting:
+        yield answered(question, whole_sentences(replies[question["id"]]), accepted(state, question), run)
 
 
 def patent_query(patent: str, models: Models) -> Request:
@@ -159,6 +165,12 @@ def _answer_request(question: Question, state: State, run: RunContext) -> Reques
     passages = [passage["text"] for passage in accepted(state, question)]
     values = {"question": question["text"], "passages": passages}
     return run.models.sampled("answer" if passages else "answer-alone", values, _ANSWER_TOKENS)
+
+
+def _differences_in_words(run: RunContext) -> list[Difference]:
+    by_words = conclude(run.reading, run.calibration)
+    unlike = [point for point in by_words["points"] if point["finding"] not in ("same", "silent")]
+    return differences({**by_words, "points": [{**point, "finding": "differs"} for point in unlike]})[:_DIFFERENCES]
 
 
 def _by_log_odds(state: State, run: RunContext) -> Judgment | None:
