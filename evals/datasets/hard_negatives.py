@@ -42,7 +42,7 @@ def crossed_edits(pairs: Sequence[Pair]) -> list[Pair]:
     """If X is the same as its edit Y, and differs from its near copy Z, then Y differs from Z.
 
     So a system claim meets the method claim with one limitation more, and a real change hides among synonyms. Without
-    such pairs, a fit would learn that claims of two categories are always the same, and so are texts with many synonyms.
+    such pairs, a fit would learn that claims of two categories are always the same, as are texts with many synonyms.
     """
     twins = {
         original: edit

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from ...tools.checker.calibration import Calibration, Fit
+from ...graphs.context.resources import Resources
+from ...tools.checker.calibration import Calibration, Fit, load_calibration
 from ...tools.checker.reader import Checker
 from ...tools.checker.signals import KNOTS
 from ...tools.checker.types import Conclusion, Reading
 from ...tools.checker.verdict import conclude
 from ...tools.errors import InputError
+from ...tools.storage.cache import RunCache
 from ..datasets.hard_negatives import crossed_edits, nearest_abstracts
 from ..datasets.pairs import Pair
 from .fitting import FOLDS, fit_regimes, held_out_conclusions
@@ -44,9 +46,11 @@ class Material:
 
 
 def calibrate_checker(
-    material: Material, checker: Checker, old: Calibration, command: str, progress: Callable[[int, int], None]
+    material: Material, resources: Resources, command: str, progress: Callable[[int, int], None]
 ) -> FittedChecker:
-    """What cannot be fitted is kept from `old`, if that is for the same encoders."""
+    """What cannot be fitted is kept from the calibration in use, if that is for the same encoders."""
+    settings = resources.settings
+    checker = Checker(resources.embedder, resources.entailer, RunCache(resources.cache, "calibration"))
     sets = _with_hard_negatives(material)
     pairs = [pair for found in sets.values() for pair in found]
     every = pairs + [pair for found in material.checks.values() for pair in found]
@@ -63,6 +67,7 @@ def calibrate_checker(
     fitted_on = readings[: len(pairs)]
 
     fits = fit_regimes(fitted_on, same, FEWEST)
+    old = load_calibration(settings.home, settings.embedder, settings.checker)
     calibration = _with_fits(old, fits, checker, command)
     if len(pairs) >= 2 * FEWEST:
         calibration.undecided = _band(held_out_conclusions(fitted_on, same, groups, calibration, fits), same)

@@ -19,7 +19,9 @@ _PENALTY = 0.3
 _RAREST = 0.25  # the least share of the weight that a label gets
 
 
-def rising_logistic(x: np.ndarray, same: np.ndarray, offset: np.ndarray | float = 0.0, prior: float = 0.5) -> np.ndarray:
+def rising_logistic(
+    x: np.ndarray, same: np.ndarray, offset: np.ndarray | float = 0.0, prior: float = 0.5
+) -> np.ndarray:
     """An intercept, then weights that are never negative. `prior` is the share of the weight that "same" gets."""
     share = np.where(same, prior / same.mean(), (1 - prior) / (1 - same.mean()))
 

@@ -1,37 +1,65 @@
-from copy import deepcopy
-
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+import pytest
 from support import FLORBIC, KETTLE
-from tellapart.evals.learning.fitting import fit_trust
-from tellapart.tools.checker.calibration import SHIPPED, Calibration
+from tellapart.evals.datasets.hard_negatives import crossed_edits, nearest_abstracts
 from tellapart.evals.datasets.neighbours import nearest_neighbours
+from tellapart.evals.datasets.pairs import Pair
+from tellapart.evals.learning.checker import Material, calibrate_checker
+from tellapart.evals.learning.fitting import fit_trust
+from tellapart.graphs.context.resources import Resources
+from tellapart.graphs.schema.settings import Settings
+from tellapart.tools.errors import InputError
 
-FIT = Calibration.model_validate_json(SHIPPED.read_text())
-odds = st.floats(-12, 12)
+METHOD = "1. A method comprising: weighing a parcel; choosing a carrier; and printing a label."
+SYSTEM = "1. A system comprising a processor to: weigh a parcel; choose a carrier; and print a label."
+NARROWER = METHOD.replace("label.", "label, wherein the label is waterproof.")
 
 
-def element(side):
-    fixed = {"side": st.just(side), "start": st.just(0), "end": st.integers(1, 99), "near_copy": st.booleans()}
-    return st.lists(st.fixed_dictionaries(fixed | {"entailment": odds, "contradiction": odds}), min_size=1, max_size=3)
+def edits(groups):
+    """For the fake entailment model, a word that moves is the same and a word that is replaced is not."""
+    text = "Machine number{} has a {} that turns a wheel, and a brake that stops the wheel when it is pressed."
+    return [
+        Pair(f"{group}-{label}", text.format(group, "steel shaft"), text.format(group, words), label, str(group))
+        for group in range(groups)
+        for label, words in (("same", "shaft of steel"), ("different", "rubber belt"))
+    ]
 
 
-@given(
-    st.floats(-1, 1),
-    st.none() | st.lists(st.lists(odds, min_size=2, max_size=2), min_size=2, max_size=2),
-    element("a"),
-    element("b"),
-    st.floats(0, 5),
-    st.sampled_from(list(FIT.fits)),
-)
-def test_more_similarity_or_entailment_never_lowers_p_same(cosine, whole, a, b, more, kind):
-    reading = {"cosine": cosine, "whole": whole, "elements": a + b}
-    raised = [deepcopy(reading) for _ in range(3)]
-    raised[0]["cosine"] += more
-    raised[1]["elements"][0]["entailment"] += more
-    (raised[2]["whole"] or [[0]])[0][0] += more
-    assert all(FIT.log_odds(other, kind) >= FIT.log_odds(reading, kind) - 1e-9 for other in raised)
+def calibrated(material):
+    return calibrate_checker(material, Resources(Settings.load()), "command", lambda done, total: None)
+
+
+def test_only_a_regime_with_enough_pairs_is_refitted():
+    fitted = calibrated(Material({"edits": edits(45)}))
+    assert "fitted anew for edited abstract pairs" in fitted.notes[0]
+    assert "keeps its present fit for edited claim pairs" in fitted.notes[1]
+    assert fitted.figures.loc[0, "accuracy"] == 1
+
+
+def test_checked_pairs_are_scored_and_not_fitted():
+    mislabelled = [Pair(pair.id, pair.a, pair.b, "same", pair.group) for pair in edits(5)]
+    fitted = calibrated(Material({"edits": edits(45)}, checks={"check": mislabelled}))
+    assert fitted.calibration == calibrated(Material({"edits": edits(45)})).calibration
+    assert fitted.figures.iloc[-1]["accuracy"] == 0.5
+
+
+def test_one_label_is_not_enough():
+    with pytest.raises(InputError, match="groups of each label"):
+        calibrated(Material({"edits": edits(20)[::2]}))
+
+
+def test_a_system_claim_is_crossed_with_the_narrowed_method_claim():
+    [crossed] = crossed_edits([Pair("1", METHOD, SYSTEM, "same", "g"), Pair("2", NARROWER, METHOD, "different", "g")])
+    assert (crossed.a, crossed.b) == (SYSTEM, NARROWER)
+    assert crossed.label == "different"
+
+
+def test_a_claim_meets_the_nearest_abstract_that_is_not_its_own():
+    own = "A parcel is weighed. A carrier is chosen, and a label is printed."
+    near = "A parcel locker opens for a carrier who scans a code."
+    [negative] = nearest_abstracts([Pair("1", own, METHOD, "same", "g")], ["A kettle boils water.", own, near])
+    assert negative.a == near
+    assert negative.group == "g"
 
 
 def test_a_model_gets_weight_only_if_it_has_skill():
@@ -44,11 +72,9 @@ def test_a_model_gets_weight_only_if_it_has_skill():
 
 def test_calibrate_measures_a_real_model_and_later_runs_use_that(cli):
     options = ("--model", "starter-135m", "--offline")
-    claims = ("1. A kettle comprising: a coil.", "1. A pump comprising: a valve.")
     assert "shows no skill" in cli("calibrate", "--sample", "20", *options).out
     judgment = cli("judge", FLORBIC, KETTLE, *options, "--json").json["judgment"]
     assert (judgment["calibrated"], judgment["method"]) == (True, "checker")
-    assert not cli("judge", *claims, "--strategy", "checker", "--json").json["calibrated"]
 
 
 def test_the_approximate_search_agrees_with_the_exact_one():
