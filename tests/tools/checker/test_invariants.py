@@ -20,7 +20,7 @@ phrases = st.lists(st.sampled_from(PHRASES), max_size=14)
 openings = st.sampled_from(OPENINGS)
 rulings = st.fixed_dictionaries(
     {
-        "point": st.sampled_from(["p1", "p2", "p3"]),
+        "point": st.sampled_from(["d1", "d2", "d3"]),
         "finding": st.sampled_from(["same", "differs", "a_narrower", "silent", "unclear"]),
         "p_same": st.floats(0, 1),
         "settled_by": st.sampled_from(["model", "literature", "user"]),

@@ -16,7 +16,7 @@ PLAIN = RADIO.format("many orthogonal subcarriers")
 
 
 def ruling(finding, by, p_same=0.9):
-    return {"point": "p1", "finding": finding, "p_same": p_same, "settled_by": by}
+    return {"point": "d1", "finding": finding, "p_same": p_same, "settled_by": by}
 
 
 def test_an_unexplained_acronym_leaves_the_checker_unsure(checker, calibration):
@@ -61,7 +61,7 @@ def test_a_second_reading_needs_no_encoder(checker):
 
 def test_the_tool_lists_the_open_points(checker):
     text = ComparePatents(checker=checker).invoke({"a": JARGON, "b": PLAIN})
-    assert text.startswith("p1")
+    assert text.startswith("d1")
     assert "A has “OFDM” where B has “many orthogonal subcarriers”" in text
 
 
