@@ -77,7 +77,7 @@ def _matches(inputs: Inputs, resources: Resources) -> list[Match]:
 
 def neighbours(inputs: Inputs) -> Figures:
     """The neighbour search on as many synthetic, clustered vectors as the paper has patents."""
-    from ..datasets.neighbours import nearest_neighbours
+    from ..datasets.faiss_search import search
 
     random, width = np.random.default_rng(0), 384
     fields = random.standard_normal((200, width), np.float32)
@@ -87,7 +87,7 @@ def neighbours(inputs: Inputs) -> Figures:
         count = min(50_000, PAPER_SIZE - start)
         block = topics[random.integers(len(topics), size=count)] + random.standard_normal((count, width), np.float32)
         vectors[start : start + count] = block / np.linalg.norm(block, axis=1, keepdims=True)
-    seconds, found = timed(lambda: nearest_neighbours(vectors))
+    seconds, found = timed(lambda: search(vectors))
     return {
         "vectors": PAPER_SIZE,
         "median cosine": round(float(np.median(found.similarity)), 2),

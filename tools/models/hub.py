@@ -39,11 +39,11 @@ class Repository:
 
     def files(self) -> list[str]:
         with self._explained():
-            info = huggingface_hub.repo_info(self.name, repo_type=self.kind, timeout=_LISTING_SECONDS)
+            info = huggingface_hub.HfApi().repo_info(self.name, repo_type=self.kind, timeout=_LISTING_SECONDS)
         return sorted(file.rfilename for file in info.siblings or ())
 
     def size(self, file: str) -> int:
-        with self._explained(file):
+        with self._explained():
             url = huggingface_hub.hf_hub_url(self.name, file, repo_type=self.kind)
             return huggingface_hub.get_hf_file_metadata(url).size or 0
 
@@ -60,12 +60,12 @@ class Repository:
             log.info("Fetching %s (%.0f MB, once) ...", self.name, size / 1e6)
         paths = []
         for file in files:
-            with self._explained(file):
+            with self._explained():
                 paths.append(Path(huggingface_hub.hf_hub_download(self.name, file, repo_type=self.kind)))
         return paths
 
     @contextmanager
-    def _explained(self, file: str = "") -> Iterator[None]:
+    def _explained(self) -> Iterator[None]:
         try:
             yield
         except errors.GatedRepoError:
@@ -78,20 +78,11 @@ class Repository:
                 f"Hugging Face has no {self.name}. Check the name. If it is private, set HF_TOKEN."
             ) from None
         except Exception as error:  # the client passes on those of several HTTP libraries
-            if isinstance(error, errors.EntryNotFoundError) and not isinstance(error, errors.LocalEntryNotFoundError):
-                raise ModelUnavailable(f"{self.name} has no file {file}. {self._alternatives(file)}") from None
             again = "run `tellapart models pull`" if self.kind == "model" else "try again"
             raise ModelUnavailable(
                 f"Cannot download {self.name} ({_reason(error)}). Check the name and your connection, then {again}. "
                 "It goes on where it stopped."
             ) from error
-
-    def _alternatives(self, file: str) -> str:
-        alike = []
-        with suppress(ModelUnavailable):
-            alike = [other for other in self.files() if Path(other).suffix == Path(file).suffix]
-        firsts = dict.fromkeys(gguf_parts(other)[0] for other in alike)
-        return f"Name one of: {', '.join(firsts)}." if firsts else "Check the name."
 
 
 def gguf_parts(name: str) -> list[str]:
@@ -109,8 +100,18 @@ def fetch_gguf(repo: str, filename: str, *, offline: bool) -> Path:
     paths = [path for path in map(repository.on_disk, parts) if path]
     if len(paths) < len(parts):
         check_may_download(f"{repo}/{filename}", offline)
+        _check_listed(repository, parts)
         paths = repository.download(parts)
     return paths[0]
+
+
+def _check_listed(repository: Repository, parts: Sequence[str]) -> None:
+    """This also fails at once without a network, where a download would go on trying."""
+    listed = repository.files()
+    if missing := [part for part in parts if part not in listed]:
+        models = dict.fromkeys(gguf_parts(file)[0] for file in listed if file.endswith(".gguf"))
+        remedy = f"Name one of: {', '.join(models)}." if models else "It holds no GGUF model."
+        raise ModelUnavailable(f"{repository.name} has no file {missing[0]}. {remedy}")
 
 
 def fetch_folder(repo: str, *, offline: bool) -> Path:

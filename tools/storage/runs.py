@@ -58,6 +58,9 @@ class RunStore:
         query = "SELECT data FROM events WHERE run = ?1 AND (?2 IS NULL OR kind = ?2) ORDER BY step, seq"
         return [row[0] for row in self.db.rows(query, [run, kind])]
 
+    def count(self) -> int:
+        return self.db.rows("SELECT count(*) FROM runs")[0][0]
+
     def has(self, run: str) -> bool:
         return bool(self.db.rows("SELECT 1 FROM runs WHERE id = ?", [run]))
 

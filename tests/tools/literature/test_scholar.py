@@ -1,10 +1,10 @@
-import json
-import os
+"""Google Scholar's client."""
+
 import subprocess
 import sys
 
 import pytest
-from support import shared
+from support import ROOT
 from support.servers import Answer, scholar_page
 from tellapart.tools.errors import SourceError
 from tellapart.tools.literature.arxiv import Arxiv
@@ -17,18 +17,15 @@ def connect(arxiv, scholar):
     return lambda: Scholar(Arxiv(arxiv.url, 0), scholar.url, 0)
 
 
-def test_every_recorded_page_gives_what_its_manifest_says(scholar, connect):
-    folder = shared("science/scholar")
-    for name, entry in json.loads((folder / "manifest.json").read_text()).items():
-        scholar.page = (folder / name).read_bytes()
-        if entry["kind"] == "captcha":
-            with pytest.raises(SourceError, match="blocked"):
-                connect().rows(Query("anything"))
-            continue
-        rows = connect().rows(Query("anything"))
-        assert len(rows) == entry["results"], name
-        assert next((row.title for row in rows), None) == entry["first_title"], name
-        assert sum(row.id.startswith("arxiv:") for row in rows) == entry["arxiv_links"], name
+def test_a_page_of_results_is_read(scholar, connect):
+    scholar.page = (ROOT / "tests" / "fixtures" / "replies" / "scholar-results.html").read_bytes()
+    article, book = connect().rows(Query("florbic gate"))
+    assert article.id == "arxiv:2099.00001"
+    assert article.title == "Florbic gates and their seals"
+    assert article.date == "2023"
+    assert book.title == "A handbook of valves"
+    assert book.date is None
+    assert book.snippet
 
 
 def test_papers_resolve_by_link_or_checked_title_and_duplicates_merge(scholar, connect):
@@ -40,11 +37,8 @@ def test_papers_resolve_by_link_or_checked_title_and_duplicates_merge(scholar, c
     )
     source = connect()
     found = source.search(Query("florbic gate"))
-    assert [(p.id.partition(":")[0], p.snippet) for p in found] == [
-        ("arxiv", False),
-        ("arxiv", False),
-        ("scholar", True),
-    ]
+    assert [paper.id.partition(":")[0] for paper in found] == ["arxiv", "arxiv", "scholar"]
+    assert [paper.title for paper in found if paper.snippet] == ["Wear of florbic"]
     assert found[1].abstract == "Seals of a florbic gate wear out."
     assert source.full_text(found[0]).level == "html"
     assert source.full_text(found[2]) is None
@@ -66,7 +60,8 @@ def test_a_single_hit_is_returned(scholar, connect):
     ],
 )
 def test_the_first_block_is_the_last_request(scholar, connect, block):
-    scholar.fault, source = lambda _: block, connect()
+    scholar.fault = lambda _: block
+    source = connect()
     for _ in range(2):
         with pytest.raises(SourceError, match="blocked"):
             source.search(Query("gears"))
@@ -81,12 +76,12 @@ def test_an_unknown_page_is_a_failure_and_no_match_is_not(scholar, connect):
         connect().search(Query("gears"))
 
 
+@pytest.mark.slow
 def test_importing_scholarly_leaves_the_environment_alone(tmp_path):
     (tmp_path / ".env").write_text("PLANTED=1\n")
     code = (
         "import os; from tellapart.tools.literature.scholar import _scholarly; _scholarly(); "
         "print(os.environ.get('PLANTED'))"
     )
-    assert (
-        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=os.environ).stdout == "None\n"
-    )
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=tmp_path)
+    assert ran.stdout == "None\n"

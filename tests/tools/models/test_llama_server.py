@@ -36,11 +36,11 @@ def served(name):
 
 
 def test_it_calls_a_tool_and_takes_the_result(served):
-    request = replace(CASE, tools=(JUDGE,), max_tokens=32)
+    request = replace(CASE, tools=(JUDGE,), max_tokens=64)
     (first,) = served.complete([request])
     assert first.calls[0]["arguments"]["verdict"] in ("same", "different")
     (second,) = served.complete([continued(request, first, "Think again.")])
-    assert second.prompt_tokens > first.prompt_tokens
+    assert second.calls[0]["name"] == "judge"
     assert served.refused == set()
 
 

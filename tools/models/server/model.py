@@ -21,7 +21,7 @@ from pydantic import JsonValue, ValidationError
 
 from ...errors import InputError, ModelError
 from ..base import OnText, Reply, Request
-from ..calls import PLAIN, new_call_id, plain_schema, read_plain, spelled_out
+from ..calls import CUT_OFF, PLAIN, new_call_id, plain_schema, read_plain, spelled_out
 from ..names import ServerName
 from ..thinking import AnswerStream, split_thinking
 from .clients import make_client
@@ -114,7 +114,7 @@ class ChatModel:
         reply = self._ask(request, room, stream)
         if reply.cut_off and not room and self._thinks(habits, reply):
             reply = self._ask(request, True, stream)
-        if request.tools and not (reply.calls or request.may_talk) and self._dialect.unknown_host:
+        if self._dialect.unknown_host and _lacks_a_call(request, reply):
             reply = self._insist_on_a_call(request, reply)
         if not (reply.text or reply.logprobs or request.tools):
             reply = self._in_place_of_silence(reply, may_think=room or bool(habits.thinks))
@@ -202,6 +202,11 @@ class ChatModel:
                 f"{self._name} read only {read:,} tokens of a prompt of about {sent:,}, so its answer is not trusted. "
                 "Raise the server's context window (for Ollama, OLLAMA_CONTEXT_LENGTH)."
             )
+
+
+def _lacks_a_call(request: Request, reply: Reply) -> bool:
+    whole_calls = [call for call in reply.calls if call["problem"] != CUT_OFF]
+    return bool(request.tools) and not request.may_talk and not whole_calls
 
 
 def _gathered(chunks: Iterable[AIMessage], stream: AnswerStream) -> AIMessage:
