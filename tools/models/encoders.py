@@ -2,20 +2,19 @@
 
 import json
 import logging
-import os
+import math
+import sys
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import pairwise
-from typing import Any
-from unittest.mock import patch
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, missing_extra, one_line
+from ..errors import InputError, TellapartError, missing_extra, one_line
 from ..text import Span
 from .hub import fetch_folder
 
@@ -29,7 +28,19 @@ EMBEDDERS = {
 _SPECTER2_ADAPTER = "allenai/specter2"
 _BATCH_TOKENS = 1024
 _SPECIAL_TOKENS = 4  # the most that a tokenizer puts around a pair
-_loaded: dict[tuple, tuple[Any, Any]] = {}  # weights hold nothing of a home, so a whole process shares them
+
+# torch and transformers take seconds to import, so this module cannot name their types.
+Tokenizer = Any
+Model = Any
+Tensor = Any
+
+
+class Loaded(NamedTuple):
+    tokenizer: Tokenizer
+    model: Model
+
+
+_loaded: dict[tuple, Loaded] = {}  # weights hold nothing of a home, so a whole process shares them
 _lock = threading.RLock()  # fast tokenizers cannot be shared between threads, and torch uses every core anyway
 
 
@@ -46,122 +57,94 @@ class Encoder:
     def pull(self) -> None:
         fetch_folder(self.repo, offline=self.offline)
 
-    def load(self) -> tuple[Any, Any]:
-        """The tokenizer and the model."""
+    def load(self) -> Loaded:
         key = (type(self), self.repo, self._threads, self.plain)
         with _lock:
             if key not in _loaded:
-                folder = fetch_folder(self.repo, offline=self.offline)
-                log.info("Loading %s ...", self.repo)
-                import torch
-
-                transformers = _transformers()
-                if self._threads:
-                    torch.set_num_threads(self._threads)
-                try:
-                    tokenizer, model = transformers.AutoTokenizer.from_pretrained(folder), self._model(str(folder))
-                    _loaded[key] = tokenizer, model.eval() if self.plain else _accelerated(model.eval())
-                except InputError:
-                    raise
-                except Exception as error:
-                    raise InputError(
-                        f"Cannot load the encoder {self.repo} ({one_line(error, 100)}). "
-                        f"If its files are damaged, delete {folder} and run `tellapart models pull`."
-                    ) from error
+                _loaded[key] = self._load()
             return _loaded[key]
 
-    def _model(self, folder: str) -> Any:
+    def _load(self) -> Loaded:
+        folder = fetch_folder(self.repo, offline=self.offline)
+        log.info("Loading %s ...", self.repo)
+        _import_transformers()
+        import torch
+        from transformers import AutoTokenizer
+
+        from .speedups import accelerated
+
+        if self._threads:
+            torch.set_num_threads(self._threads)
+        try:
+            model = self._model(str(folder)).eval()
+            return Loaded(AutoTokenizer.from_pretrained(folder), model if self.plain else accelerated(model))
+        except TellapartError:
+            raise
+        except Exception as error:
+            raise InputError(
+                f"Cannot load the encoder {self.repo} ({one_line(error, 100)}). "
+                f"If its files are damaged, delete {folder} and run `tellapart models pull`."
+            ) from error
+
+    def _model(self, folder: str) -> Model:
         from transformers import AutoModelForSequenceClassification
 
         return AutoModelForSequenceClassification.from_pretrained(folder, dtype="float32")
 
     def token_spans(self, text: str) -> list[Span]:
         with _lock:
-            return self.load()[0](text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+            return self.load().tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
 
     def windows(self, text: str, size: int | None = None) -> list[Span]:
         """Even spans of `text` that each fit the encoder, or `size` tokens, so that no tail goes unread."""
         tokens = self.token_spans(text)
         if not tokens:
             return [(0, len(text))]
-        count = -(-len(tokens) // ((size or self.max_tokens) - 8))
+        count = math.ceil(len(tokens) / ((size or self.max_tokens) - 8))
         edges = [tokens[len(tokens) * i // count][0] for i in range(1, count)]
         return list(pairwise([0, *edges, len(text)]))
 
-    def _run(self, inputs: Sequence[Any], read: Callable[[Any, Any], Any]) -> np.ndarray:
-        """Run texts or pairs of texts in batches of like length, whatever order they come in."""
+    def _run(self, inputs: Sequence[str | tuple[str, str]], read: Callable[[Tensor, Tensor], Tensor]) -> np.ndarray:
+        """Run texts or pairs of texts, whatever order they come in. `read` gets the model's output and the mask."""
         import torch
 
         with _lock, torch.inference_mode():
             tokenizer, model = self.load()
             unique = sorted(set(inputs))
             encoded = tokenizer(unique, truncation=True, max_length=self.max_tokens)
-            lengths = [len(ids) for ids in encoded["input_ids"]]
-            waiting = sorted(range(len(unique)), key=lambda i: -lengths[i])
             rows = {}
-            while waiting:
-                longest = lengths[waiting[0]]
-                batch = [i for i in waiting[: max(1, _BATCH_TOKENS // longest)] if lengths[i] >= 0.8 * longest - 8]
-                waiting = waiting[len(batch) :]
-                padded = tokenizer.pad({key: [encoded[key][i] for i in batch] for key in encoded}, return_tensors="pt")
-                output = read(model(**padded.to(model.device)), padded["attention_mask"]).cpu().numpy()
+            for batch in _of_like_length([len(ids) for ids in encoded["input_ids"]]):
+                fields = {key: [encoded[key][i] for i in batch] for key in encoded}
+                padded = tokenizer.pad(fields, return_tensors="pt").to(model.device)
+                output = read(model(**padded), padded["attention_mask"]).cpu().numpy()
                 rows.update(zip((unique[i] for i in batch), output, strict=True))
             return np.stack([rows[item] for item in inputs])
 
 
-@cache
-def _transformers() -> Any:
-    """Its model classes import scikit-learn if they see it, for text generation alone.
+def _of_like_length(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Batches of positions, the longest first, that need little padding."""
+    waiting = sorted(range(len(lengths)), key=lambda i: -lengths[i])
+    while waiting:
+        longest = lengths[waiting[0]]
+        most = max(1, _BATCH_TOKENS // longest)
+        batch = [i for i in waiting[:most] if lengths[i] >= 0.8 * longest - 8]
+        waiting = waiting[len(batch) :]
+        yield batch
 
-    That would add seconds to every start.
-    """
+
+@cache
+def _import_transformers() -> None:
+    """Its model classes import scikit-learn if they see it, for text generation alone. That would slow every start."""
     import transformers
+    from transformers.utils import import_utils
 
     transformers.logging.set_verbosity_error()
-    with patch.object(transformers.utils.import_utils, "_sklearn_available", False, create=True):
+    has_sklearn = import_utils.is_sklearn_available()
+    import_utils._sklearn_available = False
+    try:
         import_module("transformers.models.auto.modeling_auto")
-    return transformers
-
-
-def _accelerated(model: Any) -> Any:
-    """On a GPU if there is one. A CPU with bfloat16 instructions multiplies in that type, twice as fast.
-
-    That moves a log-odds by about 0.02. int8 would be faster still, but it ruins DeBERTa.
-    """
-    import torch
-
-    from .speedups import streamline
-
-    if torch.cuda.is_available():
-        return model.cuda()
-    streamline(model)
-    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "32")  # a kernel for every length of text adds up to 1 GB
-    words = model.get_input_embeddings()
-    if torch.equal(words.weight[:999], words.weight[:999].half().float()):  # stored in half precision: nothing is lost
-        words.half().register_forward_hook(lambda _, inputs, output: output.float())
-    if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)():
-        for layer in (module for module in model.modules() if type(module) is torch.nn.Linear):
-            layer.bfloat16()
-            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].bfloat16())
-            layer.register_forward_hook(lambda _, inputs, output: output.float())
-            if model.config.model_type == "deberta-v2":
-                _prepack(layer)
-    return model
-
-
-def _prepack(layer: Any) -> None:
-    """oneDNN lays a weight out anew for every product, unless it is given one laid out already. No bit changes.
-
-    These operators are the ones that torch's compiler uses. Where they are missing, the layer stays as it is.
-    """
-    import torch
-
-    onednn: Any = torch.ops.mkldnn
-    with suppress(AttributeError, RuntimeError):
-        multiply, packed = onednn._linear_pointwise, onednn._reorder_linear_weight(layer.weight.detach(), 256)
-        layer.forward = lambda rows: multiply(rows, packed, layer.bias, "none", [], "")
-        layer.weight = None
+    finally:
+        import_utils._sklearn_available = has_sklearn
 
 
 class Embedder(Encoder):
@@ -179,30 +162,32 @@ class Embedder(Encoder):
         if self._specter2:
             fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)
 
-    def load(self) -> tuple[Any, Any]:
-        if self._specter2 and find_spec("adapters") is None:
+    def _load(self) -> Loaded:
+        # Once imported, `adapters` has no spec, and looking for one raises.
+        if self._specter2 and "adapters" not in sys.modules and find_spec("adapters") is None:
             raise missing_extra("The SPECTER2 embedder", "specter2")
-        return super().load()
+        return super()._load()
 
-    def _model(self, folder: str) -> Any:
+    def _model(self, folder: str) -> Model:
         from transformers import AutoModel
 
         model = AutoModel.from_pretrained(folder, dtype="float32")
         if self._specter2:
-            import adapters  # pyright: ignore[reportMissingImports]
+            import adapters
 
             adapters.init(model)
-            model.load_adapter(
-                str(fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)), load_as="proximity", set_active=True
-            )
+            adapter = fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)
+            model.load_adapter(str(adapter), load_as="proximity", set_active=True)
         return model
 
     @cached_property
     def _first_token(self) -> bool:
         """Whether a text's vector is that of its first token, and not the mean of all."""
+        if self._specter2:
+            return True
         pooling = fetch_folder(self.repo, offline=self.offline) / "1_Pooling" / "config.json"
-        if self._specter2 or not pooling.exists():
-            return self._specter2
+        if not pooling.exists():
+            return False
         return json.loads(pooling.read_text(encoding="utf-8")).get("pooling_mode_cls_token", False)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
@@ -212,9 +197,11 @@ class Embedder(Encoder):
         means = np.stack([np.mean([next(vectors) for _ in group], axis=0) for group in pieces])
         return means / np.linalg.norm(means, axis=1, keepdims=True)
 
-    def _pool(self, output: Any, mask: Any) -> Any:
+    def _pool(self, output: Tensor, mask: Tensor) -> Tensor:
         hidden = output.last_hidden_state
-        return hidden[:, 0] if self._first_token else (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        if self._first_token:
+            return hidden[:, 0]
+        return (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
 class Entailer(Encoder):
@@ -244,7 +231,7 @@ class Entailer(Encoder):
         return [[(part, hypothesis[start:end]) for part in premises] for start, end in self.windows(hypothesis, half)]
 
     def _infer(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        labels = {name.lower(): index for index, name in self.load()[1].config.id2label.items()}
+        labels = {name.lower(): index for index, name in self.load().model.config.id2label.items()}
         if not {"entailment", "contradiction"} <= labels.keys():
             raise InputError(f"{self.repo} is not an entailment model. Name one with `entailment` among its labels.")
         logits = self._run(pairs, lambda output, _: output.logits).astype(float)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from ..errors import InputError
+from .base import Json
 from .weights import is_local
 
 SECRET = re.compile(r"api[-_]?key|secret|password|credential|authorization|(?:^|[-_])(?:key|token)$", re.IGNORECASE)
+_REDIRECTING = re.compile(r"url|api_base|proxy|endpoint|client|model_provider|configurable")
 _SERVER = re.compile(r"(?P<provider>[a-z][a-z0-9_]+):(?P<model>(?!//)\S+?)(?:@(?P<url>https?://\S+))?")
 _OPENAI = "https://api.openai.com/v1"
 _OLLAMA_PORT = 11434
@@ -84,6 +86,18 @@ def server_name(name: str) -> ServerName | None:
     if found["url"]:
         _check_address(found["url"], name)
     return ServerName(found["provider"], found["model"], found["url"])
+
+
+def check_options(options: Json) -> Json:
+    """Model options are stored with each run and travel in bundles, so they may hold no key and no address."""
+    for option, value in options.items():
+        if SECRET.search(option):
+            raise InputError(f"Model options are logged, so {option} cannot be one. Put a key in TELLAPART_API_KEY.")
+        if _REDIRECTING.search(option):
+            raise InputError(f"{option} cannot be a model option. Name a server's address as provider:NAME@URL.")
+        if isinstance(value, dict):
+            check_options(value)
+    return options
 
 
 def _check_address(url: str, name: str) -> None:

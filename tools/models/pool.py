@@ -36,6 +36,11 @@ def model_fingerprint(name: str, *, offline: bool, options: Json | None = None) 
     return found
 
 
+def can_change(found: str) -> bool:
+    """Whether a fingerprint is worth measuring again: its server can be given another model, and would say so."""
+    return _SERVING in found
+
+
 def same_model(pinned: str, measured: str) -> bool:
     """Whether two fingerprints agree. What a server says of its model counts only when both have it."""
     if _SERVING in pinned and _SERVING in measured:

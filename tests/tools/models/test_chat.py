@@ -161,11 +161,6 @@ def test_a_missing_provider_package_is_named():
         connect("cohere:command-a")
 
 
-def test_a_key_is_no_model_option(model):
-    with pytest.raises(InputError, match="TELLAPART_API_KEY"):
-        connect(model.name, api_key="sk-private-one")
-
-
 def test_another_model_behind_the_same_name_has_another_fingerprint(model, monkeypatch, tmp_path):
     monkeypatch.setenv("TELLAPART_MODELS", str(tmp_path))
     unlisted = model_fingerprint(model.name, offline=False)

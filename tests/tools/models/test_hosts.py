@@ -154,7 +154,7 @@ def test_a_prompt_that_ollama_cut_is_not_trusted():
 
 
 def test_thinking_that_never_ends_has_a_remedy():
-    with Anthropic() as host, pytest.raises(ModelError, match="max_tokens=32000"):
+    with Anthropic() as host, pytest.raises(ModelError, match="model_options"):
         connect(host, max_tokens=50).complete([HELLO])
 
 

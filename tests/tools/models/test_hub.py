@@ -63,7 +63,8 @@ def test_a_download_that_was_cut_short_is_finished_later(hub):
 
 def test_a_large_download_says_its_size_before_it_starts(hub, caplog):
     hub.repositories["a/b"] = {"m.gguf": b"x"}
-    hub.fault = lambda seen: file_answer(b"x", length=2_500_000_000) if seen.method == "HEAD" else Answer("", 403)
+    answers = {"HEAD": file_answer(b"x", length=2_500_000_000), "GET": Answer("", 403)}
+    hub.fault = lambda seen: answers[seen.method] if "resolve" in seen.path else None
     with pytest.raises(ModelUnavailable):
         model_file("hf:a/b/m.gguf")
     assert "2.5 GB" in caplog.text

@@ -8,7 +8,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import JsonValue
 
 from ...errors import InputError
-from ..names import SECRET, ServerName
+from ..names import ServerName
 from .compatible import ChatCompatible
 from .failures import without_keys
 
@@ -17,8 +17,6 @@ _RETRIES = 2  # by the provider's own client, which backs off and obeys Retry-Af
 
 def make_client(name: ServerName, timeout: float, options: Mapping[str, JsonValue]) -> BaseChatModel:
     """`options` are the user's own arguments for the client's constructor."""
-    for option in filter(SECRET.search, options):
-        raise InputError(f"Model options are logged, so {option} cannot be one. Put a key in TELLAPART_API_KEY.")
     arguments = {"timeout": timeout, "max_retries": _RETRIES} | _without_nulls(options)
     if name.explicit_url or name.openai_protocol:
         arguments["base_url"] = name.url

@@ -13,7 +13,7 @@ _REMEDIES: dict[type[Exception], str] = {
     exceptions.ModelAuthenticationError: "Check its key. A server at an address of your own reads TELLAPART_API_KEY.",
     exceptions.ModelPermissionDeniedError: "Check that your key may use this model.",
     exceptions.ModelNotFoundError: "Check the model's name and the server's address.",
-    exceptions.ModelInvalidRequestError: "Check --model-option, which can set or remove any field of the request.",
+    exceptions.ModelInvalidRequestError: "The setting model_options can set or remove any field of the request.",
     exceptions.ModelRateLimitError: "Check your quota, or lower --concurrency.",
     exceptions.ModelTimeoutError: "Raise --timeout if the server is merely slow.",
     exceptions.ModelRefusalError: "The model declined. Name another --model.",

@@ -147,7 +147,8 @@ class ChatModel:
         if reply.cut_off:
             raise ModelError(
                 f"{self._name} used all its room for thinking, and gave no answer. Give it more with "
-                "--model-option max_tokens=32000, or name a model that thinks less, such as ollama:qwen3:4b-instruct."
+                """--set 'model_options={"max_tokens": 32000}', or name a model that thinks less, """
+                "such as ollama:qwen3:4b-instruct."
             )
         if may_think or not reply.thinking:
             raise ModelError(f"{self._name} gave an empty reply. `tellapart doctor` tests what the model can do.")
