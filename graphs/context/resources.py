@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar, cast
 
@@ -27,6 +28,7 @@ from ...tools.storage.checkpoints import Checkpoints
 from ...tools.storage.database import Closable
 from ...tools.storage.memory import MemoryStore
 from ...tools.storage.runs import RunStore
+from ...tools.text import digest
 from ..schema.records import ROLES
 from ..schema.settings import Settings
 from ..schema.skill import Planning
@@ -122,7 +124,9 @@ class Resources:
         if name in self.extensions.models:
             return self.extensions.models[name]
         if server := server_name(name):
-            return self._once(pool.connect, server, settings.context, settings.timeout, settings.concurrency)
+            limits = (settings.context, settings.timeout, settings.concurrency)
+            key = (server, *limits, digest(settings.model_options))
+            return self.loaded.once(key, lambda: pool.connect(server, *limits, settings.model_options))
         path = model_file(name, offline=settings.offline)
         return self._once(pool.load_local, path, settings.context, settings.threads)
 
@@ -141,7 +145,10 @@ class Resources:
             return name
         if is_local(name):
             return self.corpus(Path(name.removeprefix(CORPUS))).identity
-        return self.loaded.once(name, lambda: pool.model_fingerprint(name, offline=self.settings.offline))
+        options = self.settings.model_options
+        measure = partial(pool.model_fingerprint, name, offline=self.settings.offline, options=options)
+        first = self.loaded.once((name, digest(options)), measure)
+        return measure() if pool.can_change(first) else first
 
     def corpus(self, path: Path) -> Corpus:
         return self._once(Corpus, path, self.embedder, self.reranker, self.cache)

@@ -1,5 +1,6 @@
 """Every setting, in one typed object that rejects unknown keys."""
 
+import json
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -15,6 +16,8 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from ...tools.errors import InputError
 from ...tools.formats.files import read_text
+from ...tools.models.base import Json
+from ...tools.models.names import check_options
 from .records import Role
 from .skill import Planning
 
@@ -47,6 +50,10 @@ def _address(url: str) -> str:
     return url.rstrip("/")
 
 
+def _json(value: object) -> object:
+    return json.loads(value) if isinstance(value, str) else value
+
+
 Place = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 Address = Annotated[str, AfterValidator(_address)]
 
@@ -59,6 +66,9 @@ class Settings(BaseModel):
     questioner: str | None = Field(None, description="The model that writes questions and queries")
     answerer: str | None = Field(None, description="The model that assesses passages and answers")
     judge_model: str | None = Field(None, description="The model that judges")
+    model_options: Annotated[Json, BeforeValidator(_json), AfterValidator(check_options)] = Field(
+        {}, description="For server models: a JSON object of arguments for the client. null leaves one out"
+    )
     context: int = Field(8192, ge=512, description="The context window, in tokens")
     temperature: float = Field(0.7, ge=0, le=2, description="For sampled text")
     seed: int = Field(0, description="Seeds all sampling")

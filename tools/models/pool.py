@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import InputError
+from ..storage.fingerprints import SERVING
 from ..text import digest
 from .base import Json, LanguageModel
 from .names import ServerName, server_name
@@ -14,7 +15,6 @@ from .weights import fingerprint, model_file
 
 log = logging.getLogger(__name__)
 
-_SERVING = " serving "
 
 
 def default_threads() -> int:
@@ -32,20 +32,13 @@ def model_fingerprint(name: str, *, offline: bool, options: Json | None = None) 
     if options:
         found += f" with {digest(options)[:12]}"
     if served := served_model(server):
-        found += _SERVING + served
+        found += SERVING + served
     return found
 
 
 def can_change(found: str) -> bool:
     """Whether a fingerprint is worth measuring again: its server can be given another model, and would say so."""
-    return _SERVING in found
-
-
-def same_model(pinned: str, measured: str) -> bool:
-    """Whether two fingerprints agree. What a server says of its model counts only when both have it."""
-    if _SERVING in pinned and _SERVING in measured:
-        return pinned == measured
-    return pinned.partition(_SERVING)[0] == measured.partition(_SERVING)[0]
+    return SERVING in found
 
 
 def load_local(path: Path, context: int, threads: int | None) -> LanguageModel:

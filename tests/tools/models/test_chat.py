@@ -15,7 +15,8 @@ from support.servers import Answer, completion, tool_calls
 from tellapart.tools.errors import InputError, ModelError
 from tellapart.tools.models import server
 from tellapart.tools.models.names import server_name
-from tellapart.tools.models.pool import model_fingerprint, same_model
+from tellapart.tools.models.pool import model_fingerprint
+from tellapart.tools.storage.fingerprints import agree
 
 
 def connect(name, timeout=10, **options):
@@ -170,8 +171,8 @@ def test_another_model_behind_the_same_name_has_another_fingerprint(model, monke
     assert model_fingerprint(model.name, offline=False) == one
     model.listed = {"id": "other.gguf"}
     other = model_fingerprint(model.name, offline=False)
-    assert not same_model(one, other)
-    assert same_model(unlisted, other)
+    assert not agree(one, other)
+    assert agree(unlisted, other)
     model.stop()
     assert model_fingerprint(model.name, offline=False) == other
 
