@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import make_pdf
-from support.servers import PAPERS, ArxivServer
+from support.arxiv import PAPERS, search
 from support.soup import soup
 from tellapart.graphs.nodes.question import read_questions
 from tellapart.graphs.reasoning.citations import verify
@@ -50,7 +50,7 @@ QUERY = soup("florbic ", "gate ", "AND ", "OR ", "ti:", '"', "(", ")", "-", ", "
 @given(QUERY, st.none() | st.dates(date(1995, 1, 1)))
 def test_queries_are_well_formed(text, before):
     for query in arxiv_queries(text, before):
-        assert ArxivServer._matches(ArxivServer, query, PAPERS[0]) in (True, False)
+        search(query, PAPERS)  # raises for a malformed one
 
 
 @given(QUERY)
