@@ -15,6 +15,7 @@ from ..errors import InputError, one_line
 MAX_TEXT_BYTES = 512 * 2**20
 _SAMPLE_BYTES = 16 * 2**20
 _ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_MOST_CHAOS = 0.8  # the default, 0.2, refuses claims that are full of formulas
 
 
 class _Validated(Protocol):
@@ -45,10 +46,12 @@ def encoding_of(path: Path) -> str:
         sample = bytearray(file.read(_SAMPLE_BYTES))
         while not sample[-1:].isascii() and (rest := file.read(4)):  # never stop inside a character
             sample += rest
-    match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS).best()
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=_MOST_CHAOS)
+    # The library ranks by how tidy the text looks, and by that "5 Âµm" often beats "5 µm".
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None:
         raise InputError(f"{path} is not text in Unicode or Windows-1252. Save it as UTF-8 text.")
-    return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    return "utf_8_sig" if "utf_8" in match.could_be_from_charset else match.encoding
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:

@@ -108,13 +108,14 @@ def _padded(text: str) -> str:
 
 def _is_plausible(found: re.Match[str], *, has_office: bool) -> bool:
     """Short words and numbers, such as "42" and "Table 12", are not patents."""
-    if not found["digits"].strip("0"):
+    office, series, digits = found.group("office", "series", "digits")
+    is_spelled_in_full = has_office and found["kind"] and not series  # as in AP-12-A
+    shortest = 3 if has_office else 5
+    if not digits.strip("0") or (len(digits) < shortest and not is_spelled_in_full):
         return False
-    if not has_office:
-        return len(found["digits"]) >= 5 and (found["office"] != "US" or found["series"] in ("", "RE", "PP", *"DHTX"))
-    if len(found["series"]) > 1 and found["office"] not in _OFFICES_WITH_SERIES.split():
-        return False
-    return len(found["digits"]) >= 3
+    if has_office:
+        return len(series) < 2 or office in _OFFICES_WITH_SERIES.split()
+    return office != "US" or series in ("", "RE", "PP", "D", "H", "S", "T", "X")
 
 
 def _canonical(office: str, series: str, digits: str, kind: str) -> Number:
@@ -127,9 +128,9 @@ def _canonical(office: str, series: str, digits: str, kind: str) -> Number:
     elif office == "KR" and len(digits) == 13 and digits[:2] in ("10", "20"):  # KIPRIS puts the kind of right first
         is_utility_model = digits.startswith("20")
         digits = digits[2:]
-    elif office == "US" and len(digits) == 10 and digits.startswith("20"):  # Google and Espacenet drop a zero
-        digits = f"{digits[:4]}0{digits[4:]}"
-    elif office == "US" or len(series) < 2:  # after PI, MU or PA, a zero is part of the year
+    elif office == "US":
+        digits = re.sub(r"^(20\d\d)(\d{6})$", r"\g<1>0\2", digits.lstrip("0"))  # Google and Espacenet drop a zero
+    elif len(series) < 2:  # after PI, MU or PA, a zero is part of the year
         digits = digits.lstrip("0")
     name = office + series + digits
     if is_japanese_era and kind.startswith(("B", "Y")):  # examined publications were numbered on their own

@@ -10,11 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.documents import write_csv
-from support.soup import soup
 from tellapart.tools.errors import InputError
 from tellapart.tools.formats import files
 from tellapart.tools.formats.tables import Table
-from tellapart.tools.text import clean
 
 SENTENCE = "Müller’s café kettle – it heats 5 µl by 80 °C, “quietly”, and then switches itself off."
 
@@ -31,6 +29,12 @@ def rows_of(table):
 def test_the_usual_encodings_are_told_apart(tmp_path, encoding):
     path = write_csv(tmp_path / "t.csv", [["a", "b"], ["1", SENTENCE]], encoding)
     assert rows_of(table_at(path)) == {2: ["1", SENTENCE]}
+
+
+@pytest.mark.parametrize("text", ["A filter with pores of 5 µm.", "where λ=α²+β² and Δφ≥π×η, with ∑≤ε", "灌漑弁 valve"])
+def test_utf_8_is_never_taken_for_windows_1252(tmp_path, text):
+    (tmp_path / "t.txt").write_text(text, encoding="utf-8")
+    assert files.read_text(tmp_path / "t.txt") == text
 
 
 def test_a_sample_that_ends_inside_a_character_is_still_utf_8(tmp_path, monkeypatch):
@@ -79,7 +83,7 @@ def test_a_sheet_that_was_not_read_is_named(tmp_path):
 
 def test_a_refusal_lists_the_real_header_under_a_title(tmp_path):
     path = write_workbook(tmp_path / "t.xlsx", Data=[[], ["Query:", "pumps"], [], ["Key", "Name", "Owner"], [1, 2, 3]])
-    with pytest.raises(InputError, match="has the columns Key, Name, Owner. It needs the columns a and b"):
+    with pytest.raises(InputError, match=r"has the columns Key, Name, Owner\. It needs the columns a and b"):
         rows_of(table_at(path))
 
 
@@ -114,7 +118,7 @@ def test_an_archive_that_unpacks_to_far_more_is_refused(tmp_path):
         rows_of(table_at(tmp_path / "t.zip"))
 
 
-CELL = soup("a", "é", '"', ",", ";", "\t", "\n", "NA", "007", size=6).map(lambda text: f"x{clean(text)}")
+CELL = st.text('aé水", ;|\t\n07', max_size=8).map("cell{}".format)
 
 
 @given(

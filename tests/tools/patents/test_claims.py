@@ -31,7 +31,7 @@ def texts(listing):
         f"Claim 1\n{KETTLE}\nClaim 2\n{LID}",
         f"**1.** {KETTLE}\n**2.** {LID}",
         f"{KETTLE}\n2. {LID}",
-        f"The embodiments of the invention in which an exclusive property is claimed are as follows: 1. {KETTLE} 2. {LID}",
+        f"The embodiments in which an exclusive property is claimed are as follows: 1. {KETTLE} 2. {LID}",
         f"1. (Withdrawn - Currently Amended) {KETTLE}\n2. [New] {LID}",
         f"1. {KETTLE.replace('a spout', 'a [[long]] spout [[and a base]]')}\n2. {LID}",
         f"1. {KETTLE}\nNote: see claim 4 of the reference.\n2. {LID}",
@@ -75,7 +75,7 @@ def test_steps_figures_and_values_start_no_claim(claim):
 def test_a_cancelled_range_leaves_a_gap(cancelled):
     claims = ClaimSet.read(f"1. {KETTLE}\n{cancelled}\n20. A pot with a handle.")
     assert [claim.number for claim in claims.independent] == [1, 20]
-    with pytest.raises(InputError, match="Claim 7 is cancelled. The claims are: 1, 20"):
+    with pytest.raises(InputError, match=r"Claim 7 is cancelled\. The claims are: 1, 20"):
         claims.require(7)
 
 

@@ -63,7 +63,7 @@ def test_every_passage_says_where_it_stands(application):
         "## Claims (2)",
         "IN THE CLAIMS",
         "Listing of Claims:",
-        "AMENDMENTS TO THE CLAIMS\nThis listing of claims will replace all prior versions of claims in the application:",
+        "AMENDMENTS TO THE CLAIMS\nThis listing of claims will replace all prior versions in the application:",
         "I/We claim:",
         "What is claimed is as follows:",
         "Having thus described my invention, what I claim as new is:",

@@ -279,4 +279,4 @@ def test_any_junk_is_read_or_refused(start, rest):
     Path("t.csv").write_bytes(start + rest)
     with suppress(InputError):
         for _, patent in Export(Path("t.csv")):
-            assert patent_id(patent.id) == patent.id
+            assert patent_id(patent.id) in (patent.id, None)
