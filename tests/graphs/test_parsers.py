@@ -50,7 +50,7 @@ QUERY = soup("florbic ", "gate ", "AND ", "OR ", "ti:", '"', "(", ")", "-", ", "
 @given(QUERY, st.none() | st.dates(date(1995, 1, 1)))
 def test_queries_are_well_formed(text, before):
     for query in arxiv_queries(text, before):
-        search(query, PAPERS)  # raises for a malformed one
+        assert ArxivServer._matches(ArxivServer, query, PAPERS[0]) in (True, False)
 
 
 @given(QUERY)
