@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ _UNSAFE = re.compile(
     "\x1b\\[[0-9;?]{0,30}[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\u202a-\u202e\u2066-\u2069]"
 )
 _BREAKS = re.compile("\r\n?|[\x0b\x0c]")
+_SEPARATE_ACCENTS = re.compile("[^\\W\\d][\u0300-\u036f]+")  # as macOS stores them
 _BOUNDARY = re.compile(r"""(?<=[.!?])["”')\]]*\s+(?=["“(\[]?[A-Z0-9])|\n\s*\n""")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|figs?|nos?|pat|al|vs|eq|approx|u\.s)|^\W*\d{1,3})\.\Z", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
@@ -30,8 +32,11 @@ STOPWORDS = frozenset(_FUNCTION_WORDS.split())
 
 
 def clean(text: str) -> str:
-    """Drop what is not text: control and escape codes, direction overrides and lone surrogates."""
-    return _UNSAFE.sub("", _BREAKS.sub("\n", text))
+    """Drop what is not text: control and escape codes, direction overrides and lone surrogates. Join accents."""
+    text = _UNSAFE.sub("", _BREAKS.sub("\n", text))
+    if text.isascii():
+        return text
+    return _SEPARATE_ACCENTS.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
 
 
 def squeeze(text: str) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ...tools.errors import InputError
 from ...tools.formats.documents import SUFFIXES
+from ...tools.patents.claims.lists import is_amended, label_of, split_claims
 from ...tools.patents.drafts import read_draft, read_draft_text
 from ...tools.patents.numbers import patent_id
 from ...tools.patents.references import Part, Reference
@@ -56,9 +57,9 @@ class Given:
 
 
 def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None = None) -> Given:
-    """Typed text is taken as it is, unless a claim of it is wanted."""
+    """Typed text is taken as it is, unless it is an amended claim, or a list of which one claim is wanted."""
     source = _find(value, home)
-    if source is None and claim is None:
+    if source is None and claim is None and not _is_claim_listing(value, part):
         return Given(value)
     source = source or Located(read_draft_text(value))
     if source.claim is not None and claim not in (None, source.claim):
@@ -97,6 +98,12 @@ def _find(value: str, home: Path) -> Located | None:
     if _LOOKS_LIKE_PATH.fullmatch(name.strip("'\"")):
         raise InputError(f"There is no file at {name}. Check the path, or give the patent's text in quotes.")
     return None
+
+
+def _is_claim_listing(text: str, part: Part) -> bool:
+    if label_of(text.strip()) is None:
+        return False
+    return is_amended(text) or (part == "claims" and len(split_claims(text)) > 1)
 
 
 def _existing_path(name: str) -> Path | None:

@@ -75,6 +75,12 @@ def test_typed_text_is_taken_as_it_is(home, text):
     assert resolve(text, home).text == text
 
 
+def test_a_typed_claim_loses_its_amendments(home):
+    given = resolve("1. (Currently amended) A kettle with a [[flat]] coil.", home)
+    assert given.text == CLAIMS[1]
+    assert given.origin == "claim 1"
+
+
 def test_only_a_word_or_pdf_file_is_confidential(home):
     assert resolve("my draft.docx", home).confidential
     assert not resolve("US9000002", home).confidential

@@ -34,6 +34,10 @@ def test_escape_codes_are_not_text():
     assert clean("a\x1b[31m red\r\nword\x00") == "a red\nword"
 
 
+def test_an_accent_is_joined_to_its_letter():
+    assert clean("cafe\u0301") == "caf\u00e9"
+
+
 def test_a_shortened_text_is_verbatim():
     assert shorten(" one  two three", 2) == "one  two"
 

@@ -10,7 +10,7 @@ from .passages import Passage, cut
 
 Part = Literal["abstract", "claims", "description"]
 
-SHORT_WORDS = 400  # a text up to this long, with no headings, is taken as it is
+SHORT_WORDS = 400  # a text up to this long, with no headings, may be an abstract or a claim
 WHERE_TO_GET = {
     "abstract": "Lens and Espacenet exports have abstracts, as does PatentsView's g_patent_abstract table.",
     "claims": "PatentsView's g_claims tables and the USPTO's XML files have claims.",
@@ -43,6 +43,7 @@ class Reference:
     description: list[Passage] = field(default_factory=list)
     claims: ClaimSet = field(default_factory=ClaimSet)
     text: str = ""
+    has_headings: bool = True
 
     def passages(self) -> list[Passage]:
         """All that it discloses: the abstract, the description, then the claims."""
@@ -53,7 +54,7 @@ class Reference:
         """Its claims. A short text without any is taken as one claim."""
         if self.claims:
             return self.claims
-        if self._is_plain_text() and len(self.text.split()) <= SHORT_WORDS:
+        if not self.has_headings and len(self.text.split()) <= SHORT_WORDS:
             return ClaimSet({1: self.text})
         raise self._lacks("claims")
 
@@ -67,13 +68,10 @@ class Reference:
             return self._first_claim()
         if part == "description" and self.description:
             return Excerpt(" ".join(passage.text for passage in self.description), "the description")
-        if self._is_plain_text() and (part == "abstract" or len(self.text.split()) <= SHORT_WORDS):
-            is_long = len(self.text.split()) > SHORT_WORDS
-            return Excerpt(self.text, "the whole text" + (" (no abstract or claims were found)" if is_long else ""))
+        if self.text and (part == "abstract" or not self.has_headings):
+            remark = " (no abstract or claims were found)" if len(self.text.split()) > SHORT_WORDS else ""
+            return Excerpt(self.text, f"the whole text{remark}")
         raise self._lacks(part)
-
-    def _is_plain_text(self) -> bool:
-        return bool(self.text) and not self.abstract and not self.claims
 
     def _first_claim(self) -> Excerpt:
         numbers = [claim.number for claim in self.claims.independent or self.claims]
@@ -94,6 +92,6 @@ class Reference:
         return Excerpt(squeeze(claims.full_text(number)), name, tuple(claims.warnings_about(number)))
 
     def _lacks(self, part: Part) -> InputError:
-        if not self.text:
+        if self.number and not self.text:
             return InputError(f"{self.number} was imported without its {part}. {WHERE_TO_GET[part]}")
         return InputError(f"The document has no {part} under a heading of its own. Add one, or use another --text.")

@@ -127,7 +127,12 @@ def test_a_deleted_item_takes_no_number():
 
 
 @pytest.mark.parametrize(
-    ("definition", "expected"), [(level(0, "[00%1]", "decimalZero"), "[0001] Text"), (level(0, "o", "bullet"), "Text")]
+    ("definition", "expected"),
+    [
+        (level(0, "[00%1]", "decimalZero"), "[0001] Text"),
+        (level(0, "%1"), "1. Text"),
+        (level(0, "o", "bullet"), "Text"),
+    ],
 )
 def test_paragraph_numbers_are_written_out_and_bullets_are_not(definition, expected):
     assert paragraphs_of(paragraph("Text", properties=in_list()), numbering=numbering(definition)) == [expected]

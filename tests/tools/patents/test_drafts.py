@@ -77,6 +77,14 @@ def test_claims_are_found_under_the_usual_headings(heading):
     assert not draft.claims.warnings
 
 
+@pytest.mark.parametrize(
+    "listing", ["1-4. (canceled)\n5. A pot with a lid.", "1. Pot with a lid.\n2. Pot according to claim 1, in red."]
+)
+def test_claims_are_found_without_a_heading(listing):
+    draft = read_draft_text(f"BACKGROUND\nWater boils.\n{listing}")
+    assert draft.excerpt("claims").text.endswith("with a lid.")
+
+
 def test_an_abstract_ends_where_the_description_starts():
     draft = read_draft_text(f"Abstract\n{KETTLE}\n[0001] Water boils.")
     assert draft.abstract == KETTLE

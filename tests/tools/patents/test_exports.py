@@ -78,6 +78,11 @@ def test_a_query_of_patentsview_with_its_doubled_quotes():
     assert only_patent(write_csv("t.csv", rows)).title == 'A "quiet" kettle'
 
 
+def test_a_country_beside_patentsviews_numbers_is_not_their_office():
+    rows = [["patent_id", "assignee_organization", "country"], ["5000002", "Acme", "JP"]]
+    assert only_patent(write_csv("t.csv", rows)).id == "US5000002"
+
+
 def write_patentscope(*rows):
     book = openpyxl.Workbook()
     for row in [[], ["Time:", "01.02.2024 10:00:00"], ["Query:", "kettle"], [], *rows]:
@@ -223,6 +228,7 @@ def test_the_usptos_xml_keeps_paragraph_numbers_and_the_related_publication():
         ("No abstract available.", ""),
         ("N/A", ""),
         ("[]", ""),
+        ("[{'text': 'Un pot', 'language': 'fr'}\n {'text': 'A pot', 'language': 'en'}]", "A pot"),
         ("[{'size': 3}]", ""),
         ("[0001] A kettle [sic]", "[0001] A kettle [sic]"),
         ("Missing teeth are replaced.", "Missing teeth are replaced."),

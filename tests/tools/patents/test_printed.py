@@ -111,6 +111,25 @@ def test_an_old_grant_has_its_codes_after_the_office_and_a_bare_number():
     assert grant.claims.require(1).text == CLAIMS[1]
 
 
+def test_the_spaces_that_ocr_puts_around_punctuation_hide_no_field():
+    lines = [
+        "( 12 ) United States Patent ( 10 ) Patent No . : US 9 , 000 , 002 B2",
+        "( 45 ) Date of Patent : Apr . 7 , 2015",
+        "( 57 ) ABSTRACT",
+        "A kettle has a spout .",
+        "2 Claims , 1 Drawing Sheet",
+    ]
+    grant = read_draft(write_pdf("grant.pdf", column(lines)))
+    assert grant.number == "US9000002"
+    assert grant.date == "2015-04-07"
+    assert grant.abstract == "A kettle has a spout ."
+
+
+def test_an_abstract_may_have_two_paragraphs_and_a_code_without_brackets():
+    lines = ["United States Patent 19", "57 ABSTRACT", "A pot is red.", "", *wrapped(ABSTRACT), "", "HEATER", "FIG. 1."]
+    assert read_draft(write_pdf("grant.pdf", column(lines))).abstract == f"A pot is red. {ABSTRACT}"
+
+
 def test_a_european_application_has_no_word_for_its_abstract():
     front = [
         "(19) European Patent Office (11) EP 3 000 002 A1",

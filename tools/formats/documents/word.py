@@ -44,6 +44,8 @@ def word_paragraphs(path: Path) -> Iterator[str]:
             continue
         carried = ""
         label = lists.next_label(paragraph)
+        if label[-1:].isdecimal():  # only a tab sets it off from the text
+            label += "."
         if text.strip():
             yield f"{label} {text.strip()}".lstrip()
     if carried.strip():

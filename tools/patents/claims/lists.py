@@ -51,6 +51,11 @@ def label_of(claim: str) -> Label | None:
     return Label(_numbers(found), status.end() if status else found.end())
 
 
+def is_amended(text: str) -> bool:
+    """Whether it has a status label or deleted words."""
+    return bool(_STATUS.search(text) or _DELETED.search(text))
+
+
 def accept_deletions(text: str) -> str:
     """Without the words that an amendment deletes by [[double brackets]] or by ~~striking~~."""
     marked = _DELETED.sub("\0", text)

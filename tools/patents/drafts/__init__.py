@@ -46,7 +46,7 @@ def _of_pages(pages: list[list[str]], *, printed: bool) -> Reference:
     """A text that is not `printed` comes as one page. It may still be a printed patent, saved as text."""
     compounds = compounds_in(pages)
     front, rest = split_front_page(pages, compounds)
-    if printed or front.number:
+    if printed or front.abstract:
         text = running_text(rest, front.number, compounds)
     else:
         text = "\n".join(without_page_numbers(rest[0]))
@@ -61,4 +61,5 @@ def _of_pages(pages: list[list[str]], *, printed: bool) -> Reference:
         description=passages_of(sections.description, paged=printed),
         claims=ClaimSet.read(sections.claims.replace(PAGE_BREAK, "")),
         text=f"{front.abstract}\n\n{text}".replace(PAGE_BREAK, "").strip(),
+        has_headings=sections.has_headings or bool(front.abstract),
     )

@@ -22,8 +22,8 @@ _CITATIONS = r"References Cited|OTHER PUBLICATIONS|(?:U\.? ?S\.?|FOREIGN) PATENT
 _CONTINUED = r"[(\[] ?Continued[^\n]{0,20}[)\]]"
 _AFTER_ABSTRACT = re.compile(
     rf"^[ \t#]*(?:[(\[] ?(?:{_CODES}) ?[)\]][ \t]+(?:[A-Z][A-Za-z.]|US)|{_CITATIONS}|Printed by |Primary Examiner)"
-    rf"|\b\d{{1,3}} Claims? ?[,.] ?(?:\d+|No) Drawing|^\d{{1,3}} Claims?\W*$|{_CONTINUED}"
-    r"|(?<=\.)[ \t]*\n[ \t]*\n",
+    rf"|\b\d{{1,3}} Claims? ?[,.] ?(?:\d+|No) Drawing|^\d{{1,3}} (?:Claims?|Drawing Sheets?)\W*$"
+    rf"|{_CONTINUED}|(?<=\.)[ \t]*\n[ \t]*\n(?![^\n]{{0,60}}(?: [a-z]+){{4}})",  # a gap, and no more prose
     re.MULTILINE,
 )
 _MORE_FRONT_MATTER = re.compile(
@@ -63,6 +63,8 @@ def split_front_page(pages: list[Page], compounds: set[str]) -> tuple[FrontPage,
 
 
 def _is_front_page(text: str) -> bool:
+    if "United States Patent" in text[:200] and _ABSTRACT.search(text):  # OCR loses the brackets of old grants
+        return True
     codes = {field["code"] for field in _FIELD.finditer(text)}
     if len(codes) < 2 or not re.search(r"patent|application|publication", text, re.IGNORECASE):
         return False
@@ -78,7 +80,7 @@ def _fields(text: str) -> dict[str, str]:
     marks = list(_FIELD.finditer(text))
     ends = [mark.start() for mark in marks[1:]] + [len(text)]
     fields: dict[str, str] = {}
-    for mark, end in zip(marks, ends, strict=True):
+    for mark, end in zip(marks, ends, strict=False):
         fields.setdefault(mark["code"], text[mark.end() : end].strip())
     return fields
 
@@ -90,7 +92,7 @@ def _number(fields: dict[str, str]) -> str:
 
 def _date(field: str) -> str:
     found = re.search(DATE, squeeze(field))
-    return (found and read_date(found[0], day_first=True)) or ""
+    return (found and read_date(re.sub(r" (?=[.,])", "", found[0]), day_first=True)) or ""
 
 
 def _title(field: str) -> str:

@@ -8,7 +8,9 @@ from ..passages import PAGE_BREAK
 
 Page = list[str]
 
-DATE = r"[A-Z][a-z]{2,8}\.? ?\d\d? ?, ?\d{4}|\d\d\.\d\d\.\d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}|\d{4}[-./]\d\d[-./]\d\d"
+DATE = (
+    r"[A-Z][a-z]{2,8}(?: ?\.)? ?\d\d? ?, ?\d{4}|\d\d\.\d\d\.\d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}|\d{4}[-./]\d\d[-./]\d\d"
+)
 NUMBER = r"(?:\b[A-Z]{2} ?|\b(?=\d\d?, ?\d{3}, ?\d{3}))(?:RE ?|D ?|PP ?)?\d[\d ,/-]{3,16}\d(?: ?[A-Z][\dl]?\b)?"
 
 _EDGE_LINES = 3  # at the top and the bottom of a page, where a header or footer can be

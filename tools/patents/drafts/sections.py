@@ -30,7 +30,11 @@ _HEADING = re.compile(
 )
 # "Having thus described my invention, what I claim as new is:", and its many kin, right before the first claim.
 _CLAIMING_SENTENCE = re.compile(r"\bclaim(?:ed|s)?\b[^.:]{0,160}:(?=\s{0,20}1\s?[-–.)])", re.IGNORECASE)
-_CLAIMS_WITHOUT_HEADING = re.compile(r"^[ \t\f]{0,40}1\. +An? [^.]{0,3000}\bcompris", re.MULTILINE)
+_CLAIMS_WITHOUT_HEADING = re.compile(
+    r"^[ \t\f]{0,40}1 ?(?:\. +An? [^.]{0,1000}\bcompris|[-–.\d ]{1,9}\( ?cancell?ed"
+    r"|\. +[A-Z][^.]{0,1000}\.\s{1,20}2 ?\. [^.]{0,200}\bclaim 1\b)",
+    re.MULTILINE,
+)
 _SECTION_TITLE = re.compile(r"(?!An? |The )[^\n.:;,]{1,60}\n\s*[A-Z][a-z]")  # as in "1. Heating of water"
 _AFTER_ABSTRACT = re.compile(
     r"(?<=\.)[ \t]*\n\s*(?:\[0\d{2,4}\]|#+ |\d{1,3} claims?,|\(?fig(?:ure|\.) ?\d\w?\)?[ \t]*$|(?-i:[A-Z][A-Z ]{5,})$)",
@@ -46,6 +50,7 @@ class Sections:
     abstract: str
     claims: str
     description: str
+    has_headings: bool
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,7 @@ def find_sections(text: str) -> Sections:
         abstract=next((abstract for abstract in abstracts if abstract.strip()), ""),
         claims="\n\n".join(claims).strip(),
         description="\n\n".join(description),
+        has_headings=bool(headings),
     )
 
 

@@ -94,6 +94,7 @@ def _language(item: object) -> str:
 
 def _spelled_structure(cell: str) -> str:
     """A structure that was saved as JSON, or as Python prints it. Anything else is text that has brackets."""
+    cell = re.sub(r"(?<=\})\s+(?=\{)", ", ", cell)  # NumPy prints no commas
     for parse in (json.loads, ast.literal_eval):
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -26,6 +26,7 @@ COLUMNS = {
     "cpc_number": "cpc_sequence",
 }
 _QUALIFIERS = {"id", "country", "kind"}
+_ALWAYS_US = ("patent_id", "pgpub_id")  # PatentsView's, beside which a country is that of an owner or inventor
 _GROUPS = ("biblio", "parties", "legal_status", "publication_reference")  # Lens nests fields in these
 _HUPD_FRONT = ("background", "summary")
 
@@ -49,6 +50,8 @@ class Columns:
     def find(self, names: Iterable[str]) -> dict[str, str]:
         """The heading of each field that is there."""
         found = {field: find_column(list(names), aliases) for field, aliases in self._aliases.items()}
+        if column_key(found["id"] or "") in _ALWAYS_US and "country" not in self._mapped:
+            found["country"] = None
         return {field: column for field, column in found.items() if column}
 
     def recognise(self, names: list[str]) -> bool:
