@@ -33,9 +33,9 @@ STOPWORDS = frozenset(_FUNCTION_WORDS.split())
 
 def clean(text: str) -> str:
     """Drop what is not text: control and escape codes, direction overrides and lone surrogates. Join accents."""
-    text = _UNSAFE.sub("", _BREAKS.sub("\n", text))
-    if text.isascii():
+    if text.isascii() and text.isprintable():  # most text, and large imports spend their time here
         return text
+    text = _UNSAFE.sub("", _BREAKS.sub("\n", text))
     return _SEPARATE_ACCENTS.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import make_pdf
-from support.arxiv import PAPERS
+from support.servers import PAPERS, ArxivServer
 from support.soup import soup
 from tellapart.graphs.nodes.question import read_questions
 from tellapart.graphs.reasoning.citations import verify

@@ -23,7 +23,7 @@ _CONTINUED = r"[(\[] ?Continued[^\n]{0,20}[)\]]"
 _AFTER_ABSTRACT = re.compile(
     rf"^[ \t#]*(?:[(\[] ?(?:{_CODES}) ?[)\]][ \t]+(?:[A-Z][A-Za-z.]|US)|{_CITATIONS}|Printed by |Primary Examiner)"
     rf"|\b\d{{1,3}} Claims? ?[,.] ?(?:\d+|No) Drawing|^\d{{1,3}} (?:Claims?|Drawing Sheets?)\W*$"
-    rf"|{_CONTINUED}|(?<=\.)[ \t]*\n[ \t]*\n(?![^\n]{{0,60}}(?: [a-z]+){{4}})",  # a gap, and no more prose
+    rf"|{_CONTINUED}|(?<=\.)[ \t]*\n[ \t]*\n(?!(?:[^\n]{{0,20}}? [a-z]+\b){{3}})",  # a gap, and no more prose
     re.MULTILINE,
 )
 _MORE_FRONT_MATTER = re.compile(

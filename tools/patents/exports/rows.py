@@ -22,8 +22,9 @@ def numbers_in(row: Row) -> list[Number]:
     office = row.get("country", "").upper()
     office = office if re.fullmatch("[A-Z]{2}", office) else "US"
     if whole := read_number(row["id"], office):
-        with_kind = None if whole.kind else read_number(f"{row['id']} {row.get('kind', '')}", office)
-        return [with_kind or whole]
+        if row.get("kind") and not whole.kind:
+            return [read_number(f"{row['id']} {row['kind']}", office) or whole]
+        return [whole]
     listed = [read_number(spelled, office) for spelled in _BETWEEN_NUMBERS.split(row["id"])]
     return [number for number in listed if number] if listed[0] else []
 
