@@ -1,6 +1,7 @@
 """judge, resume and search."""
 
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +11,8 @@ from ...tools.errors import InputError
 from . import options as o
 
 if TYPE_CHECKING:
-    from ...graphs.schema.result import Result
     from ...graphs.runs.runner import Runner
+    from ...graphs.schema.result import Result
 
 
 @click.command()
@@ -45,8 +46,8 @@ def judge(
     if out:
         raise InputError("--out goes with --pairs. For one pair, use --json, or `tellapart trace last --memo FILE`.")
     from ...graphs.runs.spec import checked_text
-    from ..workflows import examples
     from ..terminal.narration import Narrator
+    from ..workflows import examples
     from ..workflows.inputs import resolve
 
     loaded = o.load_settings(settings)
@@ -94,22 +95,22 @@ def search(query: str, top: int, passages: bool, as_json: bool, settings: dict[s
     from ..workflows.search import find
 
     loaded = o.load_settings(settings)
-    found = find(loaded, Resources(loaded.home), query, top, passages=passages)
+    found = find(Resources(loaded), query, top, passages=passages)
     for sent in found.sent:
         o.say(f"sent: {sent}")
     for warning in found.warnings:
         o.say(warning, "yellow")
     if as_json:
-        o.print_json(vars(found))
+        o.print_json(asdict(found))
         return int(found.failed)
     for rank, paper in enumerate(found.papers, 1):
-        facts = [paper["id"], paper["source"], paper["date"], "snippet only" if paper["snippet"] else ""]
-        why = f"title or abstract has {', '.join(paper['matched'])}" if paper["matched"] else "matched in its text"
-        o.show(labelled(f"{rank}.", text((paper["title"], "bold")), 3))
+        facts = [paper.id, paper.source, paper.date, "snippet only" if paper.snippet else ""]
+        why = f"title or abstract has {', '.join(paper.matched)}" if paper.matched else "matched in its text"
+        o.show(labelled(f"{rank}.", text((paper.title, "bold")), 3))
         o.show(labelled("", text((f"{', '.join(filter(None, facts))}; {why}", "dim")), 3))
     for hit in found.passages:
-        origin = f"[{hit['paper']}, {hit['level']}, score {hit['score']}]"
-        o.show(labelled("passage", text(f"“{hit['text']}” ", (origin, "dim")), 7))
+        origin = f"[{hit.paper}, {hit.level}, score {hit.score}]"
+        o.show(labelled("passage", text(f"“{hit.text}” ", (origin, "dim")), 7))
     return int(found.failed)
 
 
@@ -134,7 +135,7 @@ def drive(runner: "Runner", as_json: bool) -> int:
                 raise InputError(f"No reply came, so nothing was sent. Go on with `tellapart resume {runner.run.id}`.")
             result = runner.advance(query=approved(reply, query))
     except KeyboardInterrupt:
-        if runner.run.store and runner.run.store.has(runner.run.id):
+        if runner.run.resources.store.has(runner.run.id):
             o.say(f"Stopped. Finish this run with `tellapart resume {runner.run.id}`.", "yellow")
         return 130
     return print_result(result, as_json)
@@ -157,15 +158,15 @@ def _judge_many(path: Path, out: Path | None, part: Any, as_json: bool, settings
     from itertools import zip_longest
 
     from ...tools.formats.spreadsheets import check_sheet_path, write_sheet
-    from ..workflows.batch import judge_rows, read_rows, sheet_row
     from ..terminal.console import clip, labelled
     from ..terminal.narration import headline
+    from ..workflows.batch import judge_rows, read_rows, sheet_row
 
     rows, problems = read_rows(path)
     if out:
         check_sheet_path(out, path)
     workspace, results = o.open_workspace(settings), []
-    for note in [*problems, *workspace.template.notes]:
+    for note in [*problems, *workspace.spec.notes]:
         o.say(note, "yellow")
     id_width = min(max(len(row.id) for row in rows[:500]), 24)
     try:

@@ -93,12 +93,12 @@ def similar(query: str, top: int, as_json: bool, settings: dict[str, Any]) -> No
 
     loaded = o.load_settings(settings)
     given = resolve(query, loaded.home)
-    resources = Resources(loaded.home)
+    resources = Resources(loaded)
     if given.origin:
         o.say(f"Using {given.origin}.")
-    with resources.guard(loaded):
+    with resources.network_policy():
         wording = checked_text(given.text, "The text")
-        found = nearest(PatentStore(loaded.home), resources.embedder(loaded), wording, top, given.patent)
+        found = nearest(PatentStore(loaded.home), resources.embedder, wording, top, given.patent)
     if as_json:
         records = [
             {
@@ -171,7 +171,7 @@ def screen(
     given = resolve(draft, workspace.settings.home, part, claim)
     wording = checked_text(given.text, "The draft")
     entries, notes = screening.read_entries(export, columns, workspace, part)
-    about = [f"The draft is {given.origin or 'the text given'}.", *notes[-_LISTED:], *workspace.template.notes]
+    about = [f"The draft is {given.origin or 'the text given'}.", *notes[-_LISTED:], *workspace.spec.notes]
     for note in about:
         o.say(note)
     try:

@@ -96,6 +96,7 @@ def replay(
     settings: dict[str, Any],
 ) -> int:
     """Run a past run again from the cache, or fork it with a change. Only what the change touches is paid for."""
+    from ...graphs.runs.replay import WhatIf
     from ...graphs.schema.settings import MACHINE_SETTINGS
     from ..terminal.narration import Narrator
 
@@ -104,7 +105,7 @@ def replay(
     left_out = [name.strip() for item in without for name in item.split(",")]
     workspace = o.open_workspace(local, sweep)
     before = workspace.finished(run)
-    runner = workspace.replay(run, left_out, o.assignments(answers), changes, listener=Narrator(o.errors()))
+    runner = workspace.replay(run, WhatIf(left_out, o.assignments(answers), changes=changes), Narrator(o.errors()))
     status = drive(runner, as_json)
     if before:
         o.say(f"The original, {before.run}, said {before.verdict} with p_same {before.p_same:.2f}.")

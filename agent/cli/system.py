@@ -17,22 +17,22 @@ def models() -> None:
 @o.settings_options("model", "planner", "questioner", "answerer", "judge-model", "embedder", "offline", "set")
 def pull(names: tuple[str, ...], settings: dict[str, Any]) -> None:
     """Download language models, and the encoders, so that --offline works. With no NAMES, those of the settings."""
-    from ...graphs.schema.records import ROLES
     from ...graphs.context.resources import Resources
+    from ...graphs.schema.records import ROLES
     from ...tools.errors import ModelUnavailable
-    from ...tools.models.weights import model_file
     from ...tools.models.names import server_name
+    from ...tools.models.weights import model_file
 
     loaded = o.load_settings(settings)
-    resources = Resources(loaded.home)
+    resources = Resources(loaded)
     wanted = [name for name in dict.fromkeys(names or map(loaded.model_for, ROLES)) if not server_name(name)]
-    with resources.guard(loaded):
-        for encoder in (resources.embedder(loaded), resources.entailer(loaded), resources.reranker(loaded)):
+    with resources.network_policy():
+        for encoder in (resources.embedder, resources.entailer, resources.reranker):
             encoder.pull()
             click.echo(f"{encoder.repo} is ready.")
         for name in wanted:
             try:
-                path = model_file(name)
+                path = model_file(name, offline=loaded.offline)
             except ModelUnavailable as error:
                 if names or loaded.model or name != "default":
                     raise

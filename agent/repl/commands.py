@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ...graphs.runs.replay import WhatIf
 from ...tools.errors import InputError
 from ...tools.formats.files import write_text
 from ...tools.text import clean, counted, words
-from ..workflows import examples
 from ..terminal.console import clip, labelled, table, text
+from ..workflows import examples
 from ..workflows.inputs import Given, resolve
 from .session import Session
 
@@ -76,11 +77,11 @@ def _plain_words(session: Session, line: str) -> None:
         raise InputError("There is no verdict to ask about yet. /run gets one, and /ask adds a question to a run.")
     from ..terminal.narration import citation_line
 
-    found = session.workspace.follow_up(session.last.run, line)
-    session.out.print(text(found.answer))
+    found = session.workspace.chat(session.last.run).ask(line)
+    session.out.print(text(found.text))
     if not found.citations:
-        session.note("Nothing in the run backs that answer. The closest evidence:", "yellow")
-    for citation in found.citations or [found.closest]:
+        session.note("Nothing in the run backs that answer.", "yellow")
+    for citation in found.citations:
         session.out.print(labelled("", citation_line(citation), 1))
     return None
 
@@ -186,11 +187,11 @@ def _steer(session: Session, kind: str, target: str = "", content: str = "") -> 
         return
     replay = partial(session.workspace.replay, session.last.run, listener=session.narrator)
     if kind == "ask":
-        session.drive(replay(question=content))
+        session.drive(replay(WhatIf(question=content)))
     elif kind == "correct":
-        session.drive(replay(answers={target: content}))
+        session.drive(replay(WhatIf(answers={target: content})))
     else:
-        session.drive(replay(without=[target]))
+        session.drive(replay(WhatIf(without=[target])))
 
 
 @command("Steering", "/ask QUESTION")

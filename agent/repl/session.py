@@ -14,8 +14,8 @@ from ..workflows.inputs import Given, approved
 from .prompt import Reader
 
 if TYPE_CHECKING:
-    from ...graphs.schema.result import Result
     from ...graphs.runs.runner import Runner
+    from ...graphs.schema.result import Result
     from ..workspace import Workspace
 
 
@@ -86,7 +86,7 @@ class Session:
         if "home" in changes:
             raise InputError("The home cannot change here. Leave, and set TELLAPART_HOME.")
         workspace = self.workspace.replace(**changes)
-        check_names(workspace.settings, workspace.resources)
+        check_names(workspace.resources)
         if self.settings.offline and not workspace.settings.offline and self.texts:
             self.set_texts({})
             self.note("A and B were cleared, so that nothing from offline work is searched for.", "yellow")

@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ...graphs.schema import events as ev
-from ...tools.checker.terms import word_elements
 from ...tools.checker.calibration import sigmoid
-from ...tools.text import QUOTE_WORDS
 from ...tools.errors import InputError
 from ...tools.formats.files import replacing, write_text
 from ...tools.formats.html import render_page
-from ...tools.text import shorten, squeeze
+from ...tools.text import QUOTE_WORDS, shorten, squeeze
 from .page import TEMPLATES
 
 NOTICE = (
@@ -87,7 +85,7 @@ def _chart(started: ev.Started, events: Sequence[ev.Event]) -> list[tuple[str, .
     """Quotes are spans of the texts, so they are verbatim."""
     texts: Any = {"a": started.a, "b": started.b}
     compared = ev.of_kind(events, ev.Compared)
-    elements = {e["id"]: e for e in (compared[-1].comparison["elements"] if compared else word_elements(texts))}
+    elements = {e["id"]: e for e in (compared[-1].comparison["elements"] if compared else [])}
 
     def quote(name: str | None) -> str:
         if name is None:

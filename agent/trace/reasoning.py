@@ -6,9 +6,9 @@ from typing import Any
 
 from ...graphs.schema import events as ev
 from ...tools.checker.calibration import sigmoid
-from ...tools.checker.elements import split_elements
-from ...tools.literature.catalogue import source_label
+from ...tools.checker.language.elements import split_elements
 from ...tools.checker.types import SIDES
+from ...tools.literature.catalogue import source_label
 from ..terminal.narration import basis_of
 
 COLUMNS = ("patent", "element", "question", "query", "paper", "passage", "answer", "verdict")

@@ -12,8 +12,8 @@ from ...evals.datasets.pairs import A_NAMES, B_NAMES, has_pair_columns
 from ...graphs.schema.events import result_of
 from ...graphs.schema.result import Result, failure
 from ...tools.errors import InputError
-from ...tools.patents.references import Part
 from ...tools.formats.tables import Table, find_column
+from ...tools.patents.references import Part
 from ...tools.text import digest
 from ..workspace import Workspace
 from .inputs import resolve
@@ -46,7 +46,7 @@ def read_rows(path: Path) -> tuple[list[PairRow], list[str]]:
 
 def judge_once(workspace: Workspace, a: str, b: str) -> Result:
     """The stored result for these texts and settings, if there is a sound one. Else the run is finished or made."""
-    run = digest(workspace.template.model_dump(exclude={"at"}), a, b)[:12]
+    run = digest(workspace.spec.model_dump(), a, b)[:12]
     if workspace.store.has(run):
         result = result_of(workspace.events(run))
         if result and result.status != "failed" and not result.degraded:
@@ -63,7 +63,7 @@ def judge_rows(workspace: Workspace, rows: list[PairRow], part: Part, source_nam
     A row that names a draft goes to no outside source, unless the command named one.
     """
     private = workspace if source_named else workspace.replace(source="none")
-    model = workspace.template.settings["model"]
+    model = workspace.spec.model
     failures = 0
 
     def judge(row: PairRow) -> Result:

@@ -10,14 +10,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from ...graphs.schema.settings import Settings
-from ...tools.literature.catalogue import CORPUS
-from ...graphs.schema.records import ROLES
 from ...graphs.context.resources import Resources
-from ...tools.models.encoders import Embedder, Entailer, Reranker
+from ...graphs.schema.records import ROLES
+from ...graphs.schema.settings import Settings
 from ...tools.errors import ModelUnavailable, TellapartError
 from ...tools.literature.base import Query
+from ...tools.literature.catalogue import CORPUS
 from ...tools.models.base import Request
+from ...tools.models.encoders import Embedder, Entailer, Reranker
 from ...tools.models.names import server_name
 from ...tools.offline import offline
 
@@ -34,15 +34,15 @@ def examine(settings: Settings, *, online: bool) -> list[Finding]:
     findings.append(_checked("home", lambda: _home(settings)))
     if findings[-1].state == "problem":
         return findings
-    resources = Resources(settings.home)
+    resources = Resources(settings)
     for module, extra in (("llama_cpp", "local"), ("distributed", "cluster"), ("adapters", "specter2")):
         findings.append(_extra(extra, module))
-    with resources.guard(settings):
+    with resources.network_policy():
         fallback = [] if settings.model else ["starter"]
         for name in dict.fromkeys([*map(settings.model_for, ROLES), *fallback]):
             findings.append(_checked(f"model {name}", partial(_model, resources, settings, str(name))))
         with offline():
-            for encoder in (resources.embedder(settings), resources.entailer(settings), resources.reranker(settings)):
+            for encoder in (resources.embedder, resources.entailer, resources.reranker):
                 findings.append(_checked(encoder.repo, partial(_encoder, encoder)))
         for path in settings.corpus:
             findings.append(_checked(f"corpus {path.name}", partial(_corpus, resources, settings, path)))
@@ -71,20 +71,20 @@ def _checked(subject: str, check: Callable[[], str]) -> Finding:
 
 
 def _home(settings: Settings) -> str:
-    runs = Resources(settings.home).store.db.rows("SELECT count(*) FROM runs")[0][0]
+    runs = Resources(settings).store.db.rows("SELECT count(*) FROM runs")[0][0]
     return f"{settings.home}: {runs:,} runs, {shutil.disk_usage(settings.home).free / 2**30:,.1f} GB free"
 
 
 def _model(resources: Resources, settings: Settings, name: str) -> str:
     if server_name(name):
         request = Request((("user", "Is water wet? Answer yes or no."),), options=("yes", "no"))
-        (reply,) = resources.model(settings, name).complete([request])
+        (reply,) = resources.model(name).complete([request])
         if reply.logprobs:
             return "answers, with log-probabilities"
         return "answers, without log-probabilities, so it will vote"
     with offline():
-        resources.identity(settings, name)
-        model = resources.model(settings, name)
+        resources.fingerprint(name)
+        model = resources.model(name)
     import llama_cpp
 
     device = "GPU" if llama_cpp.llama_supports_gpu_offload() else "CPU"
@@ -97,10 +97,10 @@ def _encoder(encoder: Embedder | Entailer | Reranker) -> str:
 
 
 def _corpus(resources: Resources, settings: Settings, path: Path) -> str:
-    resources.identity(settings, f"{CORPUS}{path}")
+    resources.fingerprint(f"{CORPUS}{path}")
     return "readable"
 
 
 def _source(resources: Resources, settings: Settings, name: str) -> str:
-    papers = resources.source(settings, name).search(Query("electron", 1))
+    papers = resources.source(name).search(Query("electron", 1))
     return f"{len(papers)} found"

@@ -121,8 +121,8 @@ def shortlist(
     """By meaning, with a little weight for shared keywords."""
     if not (candidates := [entry for entry in entries if entry.outcome == "not shortlisted"]):
         return []
-    embedder, texts = workspace.resources.embedder(workspace.settings), [entry.text for entry in candidates]
-    with workspace.resources.guard(workspace.settings):
+    embedder, texts = workspace.resources.embedder, [entry.text for entry in candidates]
+    with workspace.resources.network_policy():
         vectors = cached_vectors(
             embedder, workspace.resources.cache, texts, lambda done: progress(done, len(texts), "shortlisting")
         )
@@ -135,7 +135,7 @@ def shortlist(
 
 def judge_shortlist(draft: str, chosen: Sequence[Entry], workspace: Workspace, progress: Callable[..., None]) -> None:
     checker = workspace.replace(strategy="checker")
-    clear = Calibration.model_validate(checker.template.calibration).is_clear
+    clear = Calibration.model_validate(checker.spec.calibration).is_clear
     for done, entry in enumerate(chosen, 1):
         _judge(entry, draft, checker)
         progress(done, len(chosen), "the checker")

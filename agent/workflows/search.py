@@ -1,74 +1,110 @@
 """`tellapart search`: what the agent's retrieval finds for a query, and why."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
-from ...tools.search import Library
-from ...tools.literature.catalogue import merged, source_label
-from ...graphs.schema.settings import Settings
-from ...graphs.runs.spec import checked_text
-from ...tools.literature.catalogue import CORPUS
 from ...graphs.context.resources import Resources
-from ...tools.storage.cache import RunCache
+from ...graphs.context.toolbox import Toolbox, toolbox_for
+from ...graphs.runs.spec import checked_text
 from ...tools.errors import InputError, SourceError
+from ...tools.literature.catalogue import Found, SearchOutcome, merged, source_label
 from ...tools.literature.queries import outgoing
 from ...tools.text import keywords, stem, words
 
 SEARCHES = "searches"  # the name under which the cache files these, as if they were a run
+_LONGEST_QUERY = 8  # words; a longer one is someone's text
+_MATCHES_SHOWN = 6
 
 
 @dataclass(frozen=True)
+class ListedPaper:
+    id: str
+    title: str
+    url: str | None
+    date: str | None
+    snippet: bool
+    source: str
+    matched: list[str]  # the query's words that its title or abstract has
+
+
+@dataclass(frozen=True)
+class ListedPassage:
+    paper: str
+    level: str
+    text: str
+    score: float
+
+
+@dataclass
 class Findings:
-    papers: list[dict[str, Any]]
-    passages: list[dict[str, Any]]
+    papers: list[ListedPaper]
     sent: list[str]
     warnings: list[str]
     failed: bool  # every source that was asked failed
+    passages: list[ListedPassage] = field(default_factory=list)
 
 
-def find(settings: Settings, resources: Resources, query: str, top: int, *, passages: bool) -> Findings:
+def find(resources: Resources, query: str, top: int, *, passages: bool) -> Findings:
     query = checked_text(query, "The query")
-    if not settings.corpus and not settings.source:
+    if not resources.settings.corpus and not resources.settings.source:
         raise InputError("There is nothing to search. Name a --source or a --corpus.")
-    with resources.guard(settings):
-        pins = {name: resources.identity(settings, name) for name in (f"{CORPUS}{path}" for path in settings.corpus)}
-        library = Library(settings, resources, RunCache(resources.cache, SEARCHES, offline=settings.offline), pins)
-        public = outgoing(query, [query] if len(words(query)) > 8 else [])  # a long query is someone's text
-        outcomes = {name: library.search(name, query, top) for name in library.local}
-        outcomes |= {name: library.search(name, public, top) for name in settings.source}
-        papers = merged([found.papers for found in outcomes.values()])[:top]
-        warnings = [warning for found in outcomes.values() for warning in found.warnings]
-        states = {found.outcome for found in outcomes.values()}
-        if states == {"skipped"}:
-            warnings.append("Nothing was searched: this is offline, and the cache lacks that query. Add a --corpus.")
-        elif not papers and "failed" not in states:
-            warnings.append("Nothing was found.")
-        hits = _passages(library, query, papers, settings, warnings) if passages and papers else []
-    listed = [
-        {name: paper[name] for name in ("id", "title", "url", "date", "snippet")}
-        | {"source": source_label(paper["source"]), "matched": _matched(query, f"{paper['title']} {paper['abstract']}")}
-        for paper in papers
-    ]
-    sent = [text for found in outcomes.values() for text in found.sent]
-    return Findings(listed, hits, sent, warnings, "failed" in states and states <= {"failed", "skipped"})
+    with resources.network_policy():
+        toolbox = toolbox_for(SEARCHES, resources)
+        searches = _search_everywhere(toolbox, query, top)
+        papers = merged([search.papers for search in searches])[:top]
+        outcomes = {search.outcome for search in searches}
+        findings = Findings(
+            papers=[_listed(paper, query) for paper in papers],
+            sent=[sent for search in searches for sent in search.sent],
+            warnings=[warning for search in searches for warning in search.warnings],
+            failed="failed" in outcomes and outcomes <= {"failed", "skipped"},
+        )
+        if outcomes == {"skipped"}:
+            findings.warnings.append(
+                "Nothing was searched: this is offline, and the cache lacks that query. Add a --corpus."
+            )
+        elif not papers and "failed" not in outcomes:
+            findings.warnings.append("Nothing was found.")
+        if passages and papers:
+            _add_passages(findings, toolbox, query, papers)
+    return findings
 
 
-def _passages(library: Library, query: str, papers: list[Any], settings: Settings, warnings: list[str]) -> list[dict]:
+def _search_everywhere(toolbox: Toolbox, query: str, top: int) -> list[SearchOutcome]:
+    private = [query] if len(words(query)) > _LONGEST_QUERY else []
+    public = outgoing(query, private)
+    local = [toolbox.catalogue.search(name, query, top) for name in toolbox.corpora]
+    outside = [toolbox.catalogue.search(name, public, top) for name in toolbox.resources.settings.source]
+    return local + outside
+
+
+def _add_passages(findings: Findings, toolbox: Toolbox, query: str, papers: list[Found]) -> None:
+    shelf = toolbox.shelf
     try:
-        shelved = library.index(papers, library.worth_reading(query, papers))
-        warnings += shelved.warnings
-        hits = library.retrieve(query, shelved.papers, settings.retrieval or "hybrid")
+        indexed = shelf.add(papers, shelf.worth_reading(query, papers))
+        findings.warnings += indexed.warnings
+        hits = shelf.retrieve(query, indexed.papers, toolbox.retrieval)
     except SourceError as error:
-        warnings.append(f"No passages could be retrieved. {error}")
-        return []
-    return [
-        asdict(hit) | {"paper": papers[hit.paper]["id"], "level": shelved.listing[hit.paper]["level"]} for hit in hits
-    ]
+        findings.warnings.append(f"No passages could be retrieved. {error}")
+        return
+    for hit in hits:
+        entry = indexed.entries[hit.paper]
+        findings.passages.append(ListedPassage(entry["id"], entry["level"], hit.text, hit.score))
+
+
+def _listed(paper: Found, query: str) -> ListedPaper:
+    return ListedPaper(
+        id=paper["id"],
+        title=paper["title"],
+        url=paper["url"],
+        date=paper["date"],
+        snippet=paper["snippet"],
+        source=source_label(paper["source"]),
+        matched=_matched(query, f"{paper['title']} {paper['abstract']}"),
+    )
 
 
 def _matched(query: str, text: str) -> list[str]:
-    """The query's longest words that the title or abstract has too."""
+    """The query's longest words that the text has too."""
     shared = set(keywords(query)) & set(keywords(text))
-    return sorted({stem(word): word for word in words(query) if stem(word) in shared}.values(), key=len, reverse=True)[
-        :6
-    ]
+    by_stem = {stem(word): word for word in words(query) if stem(word) in shared}
+    return sorted(by_stem.values(), key=len, reverse=True)[:_MATCHES_SHOWN]
