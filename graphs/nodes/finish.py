@@ -29,6 +29,7 @@ def finish(state: State, run: RunContext) -> Update:
         calibrated=judgment["calibrated"],
         relation=findings["relation"],
         rationale=findings["rationale"],
+        rationale_by="model" if findings["by_model"] else "code",
         coverage=findings["coverage"],
         strategy=run.settings.strategy,
         model=run.settings.model,

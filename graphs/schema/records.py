@@ -34,6 +34,7 @@ class Document(TypedDict, total=False):
     title: str
     date: str
     description: str
+    files: list[str]  # that it was read from, so that no command writes over them
 
 
 class Comparison(TypedDict):

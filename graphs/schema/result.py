@@ -1,5 +1,7 @@
 """What a run comes to."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 
 from ...tools.checker.types import Coverage, Difference, Point, Relation, Verdict
@@ -16,6 +18,7 @@ class Result(BaseModel):
     calibrated: bool
     relation: Relation | None = None
     rationale: str = ""
+    rationale_by: Literal["model", "code"] = "code"
     coverage: Coverage | None
     strategy: str
     model: str | None
