@@ -9,7 +9,7 @@ from ...tools.text import counted, overlap, sentences, shorten
 from ..context.run import RunContext
 from ..reasoning.calls import stated
 from ..reasoning.citations import cite, verify, whole_sentences
-from ..reasoning.points import point_named, quote_of
+from ..reasoning.points import answer_on_same_term, point_named, quote_of
 from ..reasoning.settling import by_leaning, by_statement
 from ..schema.events import Answered, Assessed, Settled
 from ..schema.records import Citation, Passage, Question, Settlement
@@ -51,9 +51,11 @@ def settle(state: State, run: RunContext) -> Update:
     if standing and standing["ruling"] and standing["ruling"]["settled_by"] == "user":
         return Update(reports=tell(state, run, f"The user has ruled on {point['id']}, and that stands."))
 
-    name = question["id"] if question else None
-    evidence = _evidence(question, state) if question else []
-    if own := stated(Answer, "answerer", state, run):
+    own = stated(Answer, "answerer", state, run)
+    grounds = question or (None if own else answer_on_same_term(point, state))
+    name = grounds["id"] if grounds else None
+    evidence = _evidence(grounds, state) if grounds else []
+    if own:
         settlement = by_statement(point, own, evidence, name, run)
     else:
         settlement = by_leaning(point, evidence, name, run)

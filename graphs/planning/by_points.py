@@ -8,7 +8,7 @@ from ..context.run import RunContext
 from ..context.strategy import Decision
 from ..reasoning.exam import skill_of
 from ..reasoning.leaning import on_point
-from ..reasoning.points import decisive_points, is_narrow, untouched_points
+from ..reasoning.points import answer_on_same_term, decisive_points, is_narrow, untouched_points
 from ..schema.lessons import Lesson
 from ..schema.records import Action, Question
 from ..schema.state import State, accepted, open_questions
@@ -26,6 +26,8 @@ def next_step(state: State, options: Sequence[Action], run: RunContext, *, must_
     if not points or list(options) == ["judge"]:
         return Decision("judge", reason="no point is left that the model could settle")
     point = points[0]
+    if earlier := answer_on_same_term(point, state):
+        return Decision("answer", reason=f"its term was looked up in {earlier['id']}", point=point["id"])
     if "question" not in options or not has_sources(state, run):
         return Decision("answer", reason="there is nowhere to look it up", point=point["id"])
     if must_look_up:

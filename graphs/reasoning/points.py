@@ -3,9 +3,9 @@
 from ...tools.base import defused
 from ...tools.checker.types import Conclusion, Point, Ruling, Side
 from ...tools.checker.verdict import conclude, worth_settling
-from ...tools.text import digest, shorten
+from ...tools.text import digest, overlap, shorten
 from ..context.run import RunContext
-from ..schema.records import Comparison, Settlement
+from ..schema.records import Comparison, Question, Settlement
 from ..schema.state import State, find, shown_questions
 
 _PHRASE_WORDS = 8  # a small model can compare phrases of up to this length
@@ -60,6 +60,13 @@ def untouched_points(state: State, run: RunContext) -> list[Point]:
 def decisive_points(state: State, run: RunContext) -> list[Point]:
     """The untouched points that could change the verdict, the weightiest first."""
     return [point for point in _could_change_verdict(state, run) if not _touched(point, state)]
+
+
+def answer_on_same_term(point: Point, state: State) -> Question | None:
+    """A term may recur at several points, and is looked up once."""
+    phrases = f"{point['a_words']} {point['b_words']}"
+    answered = [question for question in shown_questions(state) if question["answer"] is not None]
+    return next((one for one in answered if one["term"] and overlap(one["term"], phrases) == 1), None)
 
 
 def is_narrow(point: Point) -> bool:

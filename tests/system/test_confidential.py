@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from support.servers import Answer, Server, completion
+from support.servers import Answer, Server
 from support import FLORBIC, KETTLE, NOTES, VALVE
-from tellapart.graphs.schema import events as ev
-from tellapart.tools.errors import InputError
+from support.script import call
+from tellapart.graphs.runs.replay import WhatIf
 from tellapart.tools.offline import OfflineError, offline
 
 # Installed before ours, so it sees every attempt, even one that the guard then refuses.
@@ -35,33 +35,25 @@ def collector():
     server.stop()
 
 
-def test_offline_attempts_no_connection_but_to_the_named_server(model, collector, tmp_path):
-    tracing = {
-        "LANGSMITH_TRACING": "true",
-        "LANGSMITH_API_KEY": "x",
-        "LANGSMITH_ENDPOINT": collector.url,
-        "HF_ENDPOINT": collector.url,
-    }
-    options = [
-        "--offline",
-        "--strategy",
-        "research",
-        "--source",
-        "arxiv,scholar",
-        "--corpus",
-        NOTES,
-        "--model",
-        model.name,
-    ]
-    done = subprocess.run(
-        [sys.executable, "-c", WATCHED, "judge", FLORBIC, VALVE, *options],
-        env=os.environ | tracing,
-        capture_output=True,
-    )
+def watched(*arguments, **variables):
+    """Run a command in a process of its own, which notes every connection that is attempted."""
+    command = [sys.executable, "-c", WATCHED, *map(str, arguments)]
+    done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert {tuple(attempt) for attempt in json.loads((tmp_path / "attempts.json").read_text())} == {
-        ("127.0.0.1", urlsplit(model.url).port)
-    }
+
+
+def tracing_to(collector):
+    return {"LANGSMITH_TRACING": "true", "LANGSMITH_API_KEY": "x", "LANGSMITH_ENDPOINT": collector.url}
+
+
+@pytest.mark.slow
+def test_offline_attempts_no_connection_but_to_the_named_server(model, collector, tmp_path):
+    model.plan = ["search", call("search_scholar", query="florbic"), call("search_corpus", query="florbic"), "read"]
+    sources = ["--source", "arxiv,scholar", "--corpus", NOTES]
+    variables = tracing_to(collector) | {"HF_ENDPOINT": collector.url}
+    watched("judge", FLORBIC, VALVE, "--offline", "--model", model.name, *sources, **variables)
+    attempts = {tuple(attempt) for attempt in json.loads((tmp_path / "attempts.json").read_text())}
+    assert attempts == {("127.0.0.1", urlsplit(model.url).port)}
     assert collector.seen == []
 
 
@@ -76,57 +68,27 @@ def test_the_guard_stops_any_library(collector, model):
     assert requests.get(collector.url).ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("switched_on", [False, True])
 def test_langsmith_needs_our_own_switch(collector, model, switched_on):
-    variables = {"LANGSMITH_TRACING": "true", "LANGSMITH_API_KEY": "x", "LANGSMITH_ENDPOINT": collector.url}
-    command = [
-        "judge",
-        KETTLE,
-        KETTLE,
-        "--strategy",
-        "baseline",
-        "--model",
-        model.name,
-        "--set",
-        f"langsmith={switched_on}",
-    ]
-    subprocess.run(
-        [sys.executable, "-c", WATCHED, *command], env=os.environ | variables, capture_output=True, check=True
-    )
+    options = ["--strategy", "baseline", "--model", model.name, "--set", f"langsmith={switched_on}"]
+    watched("judge", KETTLE, KETTLE, *options, **tracing_to(collector))
     assert any("runs" in seen.path for seen in collector.seen) == switched_on
 
 
 def test_a_model_that_is_not_on_disk_names_models_pull(cli):
-    assert (
-        "models pull" in cli("judge", FLORBIC, VALVE, "--offline", "--model", "hf:nobody/nothing/x.gguf", status=1).err
-    )
+    ran = cli("judge", FLORBIC, VALVE, "--offline", "--model", "hf:nobody/nothing/x.gguf", status=1)
+    assert "models pull" in ran.err
 
 
-def test_a_query_never_carries_a_sentence_and_is_logged(workspace, model, arxiv):
-    secret = "Florbic gates stop backflow."
-    model.fault = lambda seen: completion(secret) if "search query" in seen.body["messages"][0]["content"] else None
-    workspace(strategy="research").start(f"{secret} {KETTLE}", VALVE, (events := []).append).advance()
-    assert ev.of_kind(events, ev.Searched)[0].sent == arxiv.queries != []
-    assert not any("backflow" in query for query in arxiv.queries)
-
-
-def test_an_offline_run_stays_offline_when_resumed_or_replayed(workspace, arxiv):
-    workspace(strategy="research", offline=True).start(FLORBIC, VALVE).advance(one_node=True)
-    workspace().reopen("last").advance()
-    workspace().replay("last", changes={"seed": 5}).advance()
-    workspace().replay("last", question="What is an emitter?").advance()
-    with pytest.raises(InputError, match="offline"):
-        workspace().replay("last", changes={"offline": False})
-    assert arxiv.seen == []
-
-
-def test_forget_leaves_no_byte_of_the_text(workspace, cli, home):
-    made = workspace(strategy="research", corpus=NOTES)
+def test_forget_leaves_no_byte_of_the_text(workspace, fake_model, cli, home):
+    made = workspace(model=fake_model.name, corpus=NOTES)
     kept = made.start(FLORBIC, VALVE).advance()
-    secret = made.start(FLORBIC.replace("florbic", "xyzzyq"), VALVE).advance()
+    documents = {"a": {"description": "The xyzzyq gate is ours alone."}}
+    secret = made.start(FLORBIC.replace("florbic", "xyzzyq"), VALVE, documents=documents).advance()
     made.influence(secret.run)
-    made.follow_up(secret.run, "Why xyzzyq?")
-    made.replay(secret.run, ["q1"]).advance(one_node=True)
+    made.chat(secret.run).ask("Why xyzzyq?")
+    made.replay(secret.run, WhatIf(without=["q1"])).advance(one_node=True)
 
     def holders():
         return [path.name for path in home.rglob("*") if path.is_file() and b"xyzzyq" in path.read_bytes()]

@@ -1,6 +1,6 @@
 """A small model is shown one point at a time, and its own doubt decides what is looked up."""
 
-from support import FLORBIC, KETTLE, NOTES
+from support import FLORBIC, KETTLE, NOTES, VALVE
 from tellapart.graphs.schema import events as ev
 
 
@@ -36,6 +36,14 @@ def test_a_finding_that_goes_against_the_model_is_not_credited_to_it(run, fake_m
 def test_every_answer_is_written_with_the_patent_in_view(run):
     (answering,) = [call for call in run().of(ev.Called) if call.purpose == "answer"]
     assert "Water leaves the pump through a florbic gate" in answering.messages[-1][1]
+
+
+def test_a_term_that_recurs_is_looked_up_once(run):
+    a = f"{FLORBIC} A brass spring shuts the florbic gate at night."
+    b = f"{VALVE} A brass spring shuts the non-return valve at night."
+    result = run(a, b).result
+    assert result.cost["searches"] == 1
+    assert [point["settled_by"] for point in result.points] == ["literature", "literature"]
 
 
 def test_rejected_passages_are_not_used(run, fake_model):
