@@ -8,7 +8,7 @@ from ...tools.models.base import Request
 from ...tools.text import counted, overlap, sentences, shorten
 from ..context.run import RunContext
 from ..reasoning.calls import stated
-from ..reasoning.citations import cite, verify, whole_sentences
+from ..reasoning.citations import cite, gist, verify, whole_sentences
 from ..reasoning.points import answer_on_same_term, point_named, quote_of
 from ..reasoning.settling import by_leaning, by_statement
 from ..schema.events import Answered, Assessed, Settled
@@ -16,8 +16,8 @@ from ..schema.records import Citation, Passage, Question, Settlement
 from ..schema.state import State, Update, accepted, find, question_at_hand
 from .reporting import tell
 
-_TOKENS = 60
-_CONTEXT_WORDS = 80
+_TOKENS = 48
+_CONTEXT_WORDS = 45
 
 
 def answer(state: State, run: RunContext) -> Update:
@@ -97,7 +97,7 @@ def _as_the_model_trusts(own: Answer, question: Question, state: State, run: Run
 def _written(question: Question, passages: Sequence[Passage], state: State, run: RunContext) -> str:
     messages = run.models.prompts.render(
         "meaning",
-        passages=[passage["text"] for passage in passages],
+        passages=[gist(passage, question["text"]) for passage in passages],
         context=_context(question, point_named(question.get("point"), run), run),
         question=question["text"],
     )
@@ -117,7 +117,7 @@ def _evidence(question: Question, state: State) -> list[str]:
         return [question["answer"] or ""]
     cited = {citation["passage"] for citation in question["citations"]}
     passages = [p for p in state["passages"] if p["accepted"] and (p["question"] == question["id"] or p["id"] in cited)]
-    return [passage["text"] for passage in passages]
+    return [gist(passage, question["text"]) for passage in passages]
 
 
 def _outcome(settlement: Settlement, question: Question | None) -> str:

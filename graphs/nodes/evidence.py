@@ -12,11 +12,14 @@ from ...tools.literature.catalogue import Found
 from ...tools.models.base import Request
 from ...tools.passages import ReadArguments, RetrieveArguments
 from ..context.run import RunContext
+from ..reasoning.citations import gist
 from ..reasoning.leaning import YES_OR_NO, leaning
 from ..schema.events import Assessed, Indexed, Retrieved, Searched
 from ..schema.records import Passage, Question
 from ..schema.state import State, Update, find, latest_search, question_at_hand
 from .reporting import list_passages, tell
+
+_ENOUGH = 2  # passages
 
 
 def index(state: State, run: RunContext) -> Command[Literal["retrieve", "assess", "decide"]]:
@@ -70,13 +73,20 @@ def retrieve(state: State, run: RunContext) -> Command[Literal["assess", "decide
 
 
 def assess(state: State, run: RunContext) -> Update:
-    """The model accepts or rejects each new passage, unless the strategy uses them all."""
+    """The model accepts or rejects the new passages, the best first, until it has enough. Some strategies use all."""
     asked = {question["id"]: question["text"] for question in _served(state)}
     new = [passage for passage in state["passages"] if passage["accepted"] is None and passage["question"] in asked]
     assessed: list[Passage] = []
-    for passage, useful in zip(new, _usefulness(new, asked, run), strict=True):
-        assessed.append({**passage, "accepted": useful is None or useful > 0.5})
-        run.emit(Assessed(passage=assessed[-1], chooser="script" if useful is None else "model", probability=useful))
+    for passage in new:
+        if not run.strategy.assesses:
+            event = Assessed(passage={**passage, "accepted": True}, chooser="script")
+        elif sum(bool(one["accepted"]) for one in assessed) == _ENOUGH:
+            event = Assessed(passage={**passage, "accepted": False}, chooser="budget")
+        else:
+            useful = _usefulness(passage, asked[passage["question"]], run)
+            event = Assessed(passage={**passage, "accepted": useful > 0.5}, chooser="model", probability=useful)
+        run.emit(event)
+        assessed.append(event.passage)
     kept = [passage for passage in assessed if passage["accepted"]]
     return Update(passages=assessed, reports=tell(state, run, list_passages(kept)))
 
@@ -142,12 +152,7 @@ def _new_passages(
     ]
 
 
-def _usefulness(passages: Sequence[Passage], asked: dict[str, str], run: RunContext) -> list[float | None]:
-    if not (run.strategy.assesses and passages):
-        return [None] * len(passages)
-    prompts = [
-        run.models.prompts.render("relevance", question=asked[p["question"]], passage=p["text"]) for p in passages
-    ]
-    requests = [Request(prompt, options=YES_OR_NO) for prompt in prompts]
-    replies = run.models.ask("answerer", "assess", requests, [passage["id"] for passage in passages])
-    return [round(sigmoid(leaning(reply)), 4) for reply in replies]
+def _usefulness(passage: Passage, question: str, run: RunContext) -> float:
+    messages = run.models.prompts.render("relevance", question=question, passage=gist(passage, question))
+    reply = run.models.ask_one("answerer", "assess", Request(messages, options=YES_OR_NO), passage["id"])
+    return round(sigmoid(leaning(reply)), 4)

@@ -113,7 +113,7 @@ def _wonder(point: Point, replaced: Question | None, run: RunContext) -> str | N
     sides = sorted(shorten(words_of(point, side), _TERM_WORDS) for side in SIDES)
     choices = " | ".join(json.dumps(phrase, ensure_ascii=False) for phrase in phrases)
     messages = run.models.prompts.render("wonder", one=sides[0], other=sides[1])
-    request = Request(messages, 40, grammar=f'root ::= "What does \\"" ({choices}) "\\" mean?"')
+    request = Request(messages, 40, grammar=f'root ::= ({choices}) "\\" mean?"', prefill='What does "')
     text = squeeze(run.models.ask_one("questioner", "question", request, point["id"]).text)
     is_new = text.endswith("?") and not (replaced and text == replaced["text"])
     return text if is_new else None

@@ -8,14 +8,13 @@ from ..context.run import RunContext
 from ..context.strategy import Decision
 from ..reasoning.exam import skill_of
 from ..reasoning.leaning import on_point
-from ..reasoning.points import answer_on_same_term, decisive_points, is_narrow, untouched_points
+from ..reasoning.points import MOST_POINTS, answer_on_same_term, decisive_points, is_narrow, untouched_points
 from ..schema.lessons import Lesson
 from ..schema.records import Action, Question
 from ..schema.state import State, accepted, open_questions
 from .experience import lessons_for
 
 SURE = 0.9  # of "same" or of "differs"
-MOST_POINTS = 4
 
 
 def next_step(state: State, options: Sequence[Action], run: RunContext, *, must_look_up: bool) -> Decision:

@@ -7,6 +7,7 @@ from ...tools.models.base import Reply
 from ...tools.text import QUOTE_WORDS, keywords, overlap, sentence_spans, sentences, shorten, squeeze
 from ..schema.records import Citation, Passage
 
+_GIST_WORDS = 50
 _MARKER = re.compile(r"\s?\[(\d{1,4}(?:\s?[,;]\s?\d{1,4}){0,9})\]")
 _REFERENCE = re.compile(
     r"\s?[(\[]?(?P<id>https?://[^\s)\]]*[^\s)\].,;]|(?:doi:\s?)?\b10\.\d{4,9}/[^\s)\]]*[^\s)\].,;]"
@@ -47,6 +48,12 @@ def whole_sentences(reply: Reply) -> str:
     """Without the last sentence, if it was cut off."""
     spans = sentence_spans(reply.text)
     return reply.text[: spans[-2][1]] if reply.cut_off and len(spans) > 1 else reply.text
+
+
+def gist(passage: Passage, question: str) -> str:
+    """The passage's sentence that is nearest the question, which is as much as a small model makes use of."""
+    nearest = max(sentences(passage["text"]) or [""], key=lambda sentence: overlap(question, sentence))
+    return shorten(nearest, _GIST_WORDS)
 
 
 def cite(passage: Passage, question: str, answer: str = "") -> Citation:

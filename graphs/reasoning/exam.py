@@ -20,7 +20,7 @@ from ..schema.events import Measured
 from ..schema.records import Role
 from ..schema.skill import Planning, Skill
 from .leaning import on_point
-from .points import is_narrow
+from .points import MOST_POINTS, is_narrow
 
 log = logging.getLogger(__name__)
 
@@ -100,8 +100,9 @@ def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
     """The slope and the centre are those of a linear discriminant between the two classes."""
     leanings: dict[bool, list[float]] = {True: [], False: []}
     for item in items:
-        if point := next(filter(is_narrow, read_words(item.a, item.b)["points"]), None):
-            leanings[item.same].append(on_point(models, role, point))
+        points = read_words(item.a, item.b)["points"]
+        if 0 < len(points) <= MOST_POINTS and all(map(is_narrow, points)):
+            leanings[item.same].append(min(on_point(models, role, point) for point in points))
     same, different = leanings[True], leanings[False]
     if not (same and different):
         return Skill(model=models.name(role), planning="points", pairs=0, right=0, trust=0)
@@ -122,4 +123,6 @@ def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
 
 
 def _trust(right: int, asked: int) -> float:
+    if not asked:
+        return 0.0
     return round(min(max((right / asked - _LUCK) / (_MASTERY - _LUCK), 0), 1), 3)

@@ -8,6 +8,7 @@ from ..context.run import RunContext
 from ..schema.records import Comparison, Question, Settlement
 from ..schema.state import State, find, shown_questions
 
+MOST_POINTS = 4  # that a small model takes in one pair
 _PHRASE_WORDS = 8  # a small model can compare phrases of up to this length
 _LISTED = 12  # points
 
