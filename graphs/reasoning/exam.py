@@ -20,7 +20,7 @@ from ..schema.events import Measured
 from ..schema.records import Role
 from ..schema.skill import Planning, Skill
 from .leaning import on_point
-from .points import is_narrow
+from .points import MOST_POINTS, is_narrow
 
 log = logging.getLogger(__name__)
 
@@ -92,21 +92,23 @@ def _whole_pairs(models: Models, role: Role, items: Sequence[Item]) -> Skill:
         stated = _PROBABILITY.search(reply.text)
         p_same = float(stated[1]) if stated else 0.5
         right += p_same > 0.5 if item.same else p_same < 0.5
-    return Skill(model=models.name(role), planning="tools", pairs=len(items), right=right, trust=_trust(right, items))
+    trust = _trust(right, len(items))
+    return Skill(model=models.name(role), planning="tools", pairs=len(items), right=right, trust=trust, slope=trust)
 
 
 def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
     """The slope and the centre are those of a linear discriminant between the two classes."""
     leanings: dict[bool, list[float]] = {True: [], False: []}
     for item in items:
-        if point := next(filter(is_narrow, read_words(item.a, item.b)["points"]), None):
-            leanings[item.same].append(on_point(models, role, point))
+        points = read_words(item.a, item.b)["points"]
+        if 0 < len(points) <= MOST_POINTS and all(map(is_narrow, points)):
+            leanings[item.same].append(min(on_point(models, role, point) for point in points))
     same, different = leanings[True], leanings[False]
     if not (same and different):
         return Skill(model=models.name(role), planning="points", pairs=0, right=0, trust=0)
     centre = (fmean(same) + fmean(different)) / 2
     right = sum(value > centre for value in same) + sum(value < centre for value in different)
-    trust = _trust(right, [*same, *different])
+    trust = _trust(right, len(same) + len(different))
     spread = max((pvariance(same) + pvariance(different)) / 2, 1e-6)
     slope = min(max((fmean(same) - fmean(different)) / spread, 0), _STEEPEST) if trust else 0
     return Skill(
@@ -120,5 +122,7 @@ def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
     )
 
 
-def _trust(right: int, asked: Sequence[object]) -> float:
-    return round(min(max((right / len(asked) - _LUCK) / (_MASTERY - _LUCK), 0), 1), 3)
+def _trust(right: int, asked: int) -> float:
+    if not asked:
+        return 0.0
+    return round(min(max((right / asked - _LUCK) / (_MASTERY - _LUCK), 0), 1), 3)

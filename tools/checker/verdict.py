@@ -4,6 +4,7 @@ Two texts are as likely to be the same as their weakest point is, so a verdict c
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -33,8 +34,9 @@ from .wording import describe
 
 SUREST = 0.99
 
-_OPAQUE = 0.6  # the most log-odds, either way, at a point whose term the encoders cannot read
-_TERM = 2.0  # and at any other term of art
+_UNDECIDED = 0.6  # log-odds that lie inside every undecided band
+_TERM = 2.0  # the most log-odds, either way, at a term of art
+_UNMATCHED = -5.0  # the log-odds of entailment below which the other text is taken to lack an element
 _BEYOND_DOUBT = 0.03  # below this p_same, no knowledge is likely to make two phrases the same
 _CONTAINED = 0.8  # the coverage from which a reworded text is said to hold all of the other
 _AXES: dict[PointKind, Axis] = {
@@ -58,7 +60,7 @@ def conclude(reading: Reading, calibration: Calibration, rulings: Sequence[Rulin
     uncalibrated = _why_uncalibrated(reading, calibration)
     return Conclusion(
         p_same=p_same,
-        log_odds=round(_log_odds(p_same), 4),
+        log_odds=_log_odds(p_same),
         verdict=verdict,
         relation=_relation(reading, verdict, points, coverage),
         points=points,
@@ -99,7 +101,7 @@ def _is_doubtful(point: Point, calibration: Calibration) -> bool:
 
 
 def _log_odds(p_same: float) -> float:
-    return math.log(p_same / (1 - p_same))
+    return round(math.log(p_same / (1 - p_same)), 4)
 
 
 def _bounded(p_same: float) -> float:
@@ -145,6 +147,8 @@ def _checked_points(reading: Reading, calibration: Calibration) -> list[Point]:
         log_odds = evidence["log_odds"]
         if point["id"] in odds:
             log_odds = _humbled(reading, point, evidence, fitted + log_odds - weakest)
+        if _is_unmatched(reading, evidence):
+            log_odds = min(log_odds, _UNDECIDED)
         p_same = _bounded(sigmoid(log_odds))
         finding = _finding(reading, evidence, calibration.verdict(p_same))
         settled_by = None if finding == "unclear" or not reading["encoders"] else "entailment"
@@ -152,11 +156,16 @@ def _checked_points(reading: Reading, calibration: Calibration) -> list[Point]:
     return points
 
 
+def _is_unmatched(reading: Reading, evidence: Evidence) -> bool:
+    """However alike two rewordings are as wholes, they are not the same if one plainly lacks a part of the other."""
+    return regime(reading) == "reworded" and (evidence["entailment"] or 0.0) < _UNMATCHED
+
+
 def _humbled(reading: Reading, point: Point, evidence: Evidence, log_odds: float) -> float:
     """A term of art limits how sure the encoders may be. A whole text that reads as the same outweighs it."""
     if not point["term"] or (log_odds > 0 and not reading["edited"]):
         return log_odds
-    limit = _OPAQUE if evidence["unread"] and log_odds < 0 else _TERM
+    limit = _UNDECIDED if evidence["unread"] and log_odds < 0 else _TERM
     return limit * math.tanh(log_odds / _TERM)
 
 
@@ -170,17 +179,23 @@ def _finding(reading: Reading, evidence: Evidence, verdict: Verdict) -> Finding:
 
 def _elements(reading: Reading, points: Sequence[Point]) -> list[Element]:
     """An element is as well disclosed as its weakest point. A narrower text discloses a broader one."""
-    found: dict[str, list[float]] = {}
+    disclosed: dict[str, list[float]] = defaultdict(list)
+    contradicted: dict[str, list[float]] = defaultdict(list)
     for point in points:
-        lean = point["finding"] if point["finding"] in DIFFERING else reading["evidence"][point["id"]]["lean"]
-        log_odds = _log_odds(point["p_same"])
-        if point["finding"] == "silent":
-            log_odds = min(reading["evidence"][point["id"]]["log_odds"], 0.0)
+        evidence = reading["evidence"][point["id"]]
+        lean = point["finding"] if point["finding"] in DIFFERING else evidence["lean"]
+        log_odds = min(evidence["log_odds"], 0.0) if point["finding"] == "silent" else _log_odds(point["p_same"])
         for side, element in zip(SIDES, (point["a_element"], point["b_element"]), strict=True):
             if element and lean != NARROWER[OTHER[side]]:
-                found.setdefault(element, []).append(round(log_odds, 3))
+                disclosed[element].append(log_odds)
+            if element and lean == "differs":
+                contradicted[element].append(-log_odds)
     return [
-        {**element, "entailment": min(found.get(element["id"], [element["entailment"]]))}
+        {
+            **element,
+            "entailment": min(disclosed[element["id"]], default=element["entailment"]),
+            "contradiction": max(contradicted[element["id"]], default=element["contradiction"]),
+        }
         for element in reading["elements"]
     ]
 
@@ -217,6 +232,6 @@ def _why_uncalibrated(reading: Reading, calibration: Calibration) -> list[str]:
         )
     elif reading["encoders"] != [calibration.embedder, calibration.checker]:
         reasons.append(f"The calibration was fitted with other encoders. {refit}")
-    elif calibration.own_fit(reading) is None:
+    elif regime(reading) not in calibration.fits:
         reasons.append(f"Your calibration has no fit for {regime(reading)} pairs, so the shipped fit is used. {refit}")
     return reasons
