@@ -51,6 +51,10 @@ class Cluster:
         self._client.close()
 
 
+def scheduler_url(address: str) -> str:
+    return address if "://" in address else f"tcp://{address}"
+
+
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
     if find_spec("distributed") is None:

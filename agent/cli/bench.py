@@ -1,5 +1,6 @@
 """bench."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -13,29 +14,39 @@ from .frames import show_frame
 @click.option("--list", "listing", is_flag=True, help="List the benchmarks.")
 @click.option("--pairs", default="examples", help="Labelled pairs to measure on. Default: the bundled ones.")
 @click.option("--sample", type=click.IntRange(1), default=12, help="How many pairs (12). Slow strategies take 1 in 12.")
-@click.option("--recipe", type=o.FILE, help="For `agent`: the plain recipe's script, which is run beside ours.")
+@click.option("--recipe", type=o.FILE, help="For `agent`: a script of your own, in place of the plain recipe.")
 @click.option("--queries", type=o.FILE, help="For `retrieval` and `memory`: a table of patent_abstract and paper_id.")
 @o.json_option
-@o.settings_options("model", "threads", "corpus", "embedder")
-def bench(names: tuple[str, ...], listing: bool, as_json: bool, settings: dict[str, Any], **inputs: Any) -> None:
-    """Measure speed and memory, as ratios within one run.
+@o.settings_options("model", "threads", "corpus", "embedder", "offline", "set")
+def bench(
+    names: tuple[str, ...],
+    listing: bool,
+    pairs: str,
+    sample: int,
+    recipe: Path | None,
+    queries: Path | None,
+    as_json: bool,
+    settings: dict[str, Any],
+) -> None:
+    """Measure speed and memory, as ratios within one run, with the cache empty.
 
-    With no NAME: agent, self-talk, science, checker and start-up, which take some minutes.
+    With no NAME: agent, tokens, growth and science, on bundled data. The model is `small` unless you name another.
     """
     import pandas as pd
 
     from ...evals import benchmarks
 
     if listing:
-        show_frame(pd.DataFrame({"name": n, "measures": found.__doc__} for n, found in benchmarks.BENCHMARKS.items()))
+        show_frame(pd.DataFrame({"name": name, "measures": line} for name, line in benchmarks.listing().items()))
         return
-    loaded = o.load_settings({"model": "starter", **settings, "offline": True})
-    for name, lines in benchmarks.run(names or benchmarks.SPEED, loaded, **inputs):
+    loaded = o.load_settings({"model": "small", **settings, "source": "none"})
+    inputs = benchmarks.Inputs(loaded, pairs, sample, recipe, queries)
+    for name, figures in benchmarks.run(names or benchmarks.USUAL, inputs):
         if as_json:
-            o.print_json({"benchmark": name, "model": loaded.model, **lines})
+            o.print_json({"benchmark": name, "model": loaded.model, **figures})
         else:
-            figures = pd.DataFrame({"measure": list(lines), "value": map(str, lines.values())})
-            show_frame(figures, f"{name}, with {loaded.model}")
+            table = pd.DataFrame({"measure": measure, "value": str(value)} for measure, value in figures.items())
+            show_frame(table, f"{name}, with {loaded.model}")
 
 
 COMMANDS = [bench]

@@ -10,7 +10,7 @@ from ...tools.errors import InputError
 from . import options as o
 from .frames import show_frame
 
-_OVERVIEW = ("scores", "comparisons")
+_OVERVIEW = ("scores", "comparisons", "loop")
 
 
 def sweep_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -62,11 +62,11 @@ def sweep(
     PAIRS is a CSV, Parquet or JSON Lines file, `examples` for the bundled pairs, or a TOML file that describes the
     sweep. Give a setting several values with commas: --strategy baseline,science --k 1,3,6. `--strategy all` runs all.
     """
-    from ...evals.sweeps.plan import make_plan
     from ...evals.reports.report import make_report
+    from ...evals.sweeps.plan import make_plan
 
     o.errors()
-    plan = make_plan(pairs, settings | more)
+    plan = make_plan(pairs, settings | more, resolve=_text_of)
     if dry_run:
         return _show_estimate(plan, workers, as_json)
     if status := _run(plan, _required(out), workers, scheduler):
@@ -140,10 +140,13 @@ def study(
     o.errors()
     if name is None:
         listing = studies.catalogue(pairs, settings | more)
-        o.print_json(records(listing)) if as_json else show_frame(listing)
+        if as_json:
+            o.print_json(records(listing))
+        else:
+            show_frame(listing)
         return 0
     chosen = studies.find(name)
-    setup = chosen.set_up(pairs, settings | more, cutoff, weights)
+    setup = chosen.set_up(pairs, settings | more, cutoff, weights, _text_of)
     if dry_run:
         return _show_estimate(setup.plan, workers, as_json, chosen.estimate(setup, workers))
     chosen.check(setup)
@@ -159,6 +162,15 @@ def study(
             o.say(note, "yellow")
     o.say(f"The figure and the tables are in {out}.")
     return 0
+
+
+def _text_of(value: str, settings: Any) -> str:
+    from ..workflows.inputs import resolve
+
+    given = resolve(value, settings.home)
+    if given.confidential and settings.source and not settings.offline:
+        raise InputError(f"{value} may be confidential, and a sweep cannot ask before it searches. Add --source none.")
+    return given.text
 
 
 def _required(out: Path | None) -> Path:

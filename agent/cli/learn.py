@@ -31,9 +31,9 @@ def calibrate(
 
     With no PAIRS, on the bundled ones.
     """
-    from ...evals.learning import calibration as fitting
     from ...evals.datasets.hard_negatives import load_abstracts
     from ...evals.datasets.pairs import load_pairs, pairs_path
+    from ...evals.learning import calibration as fitting
     from ...evals.learning.checker import Material
     from ...evals.reports.report import records
     from ...tools.checker.calibration import calibration_path
@@ -86,7 +86,8 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
     from ...tools.formats.files import write_text
 
     home = o.load_settings({}).home
-    experience, learned = load_experience(home), learn_lessons(folders, price)
+    experience = load_experience(home)
+    learned = learn_lessons(folders, price)
     experience.planners.update(learned)
     write_text(experience_path(home), experience.model_dump_json(indent=1) + "\n")
     tables = {planner: [lesson.model_dump() for lesson in lessons] for planner, lessons in learned.items()}
@@ -94,6 +95,9 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
         o.print_json(tables)
     else:
         for planner, rows in tables.items():
+            if not rows:
+                o.say(f"{planner[:60]} judged every pair at once, so no other action has a value.")
+                continue
             table = pd.DataFrame(rows).astype({"net_low": float, "net_high": float})
             show_frame(table[["situation", *table.columns.drop("situation")]], f"Planner {planner[:60]}")
     o.say(f"Wrote {experience_path(home)}. Runs use it from now on. Delete it to go back.")
@@ -125,10 +129,10 @@ def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], *
         raise InputError("Name the papers with one --corpus.")
     if out.is_file():
         raise InputError(f"{out} is a file. Give --out a folder.")
-    resources = Resources(loaded.home)
-    matches = load_matches(patents, resources.corpus(loaded, loaded.corpus[0]))
+    resources = Resources(loaded)
+    matches = load_matches(patents, resources.corpus(loaded.corpus[0]))
     with o.progress("Queries") as update:
-        tuned = QueryTuner(loaded, resources, update).tune(matches, **sizes)
+        tuned = QueryTuner(resources, update).tune(matches, **sizes)
     if tuned.prompt:
         write_text(out / f"{PROMPT}.txt", tuned.prompt)
     if as_json:
@@ -153,14 +157,14 @@ def memory(clear: bool, as_json: bool) -> None:
     from ...tools.text import counted
     from ..terminal.console import table, text
 
-    notebook = Resources(o.load_settings({}).home).memory
+    remembered = Resources(o.load_settings({})).memory
     notes = [
         {name: note[name] for name in ("run", "question", "query")}
         | {"answer": note["answer"] and note["answer"]["text"]}
-        for note in notebook.all()
+        for note in remembered.all()
     ]
     if clear:
-        notebook.forget()
+        remembered.forget()
         o.say(f"Removed {counted(len(notes), 'note')}.")
     elif as_json:
         o.print_json(notes)

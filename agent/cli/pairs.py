@@ -61,17 +61,19 @@ def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict
     """
     import json
 
-    from ...evals.datasets.variants import make_pairs
     from ...evals.datasets.pairs import load_pairs
+    from ...evals.datasets.variants import make_pairs
     from ...tools.formats.files import write_text
     from ...tools.patents.store import PatentStore
 
     if source and source.resolve() == out.resolve():
         raise InputError(f"{out} is also the input, and would be overwritten. Choose another name for --out.")
-    loaded, wanted = o.load_settings(settings), kinds.split(",")
+    loaded = o.load_settings(settings)
+    wanted = kinds.split(",")
     kept = load_pairs(source, sample, loaded.seed, "different") if source else []
     texts = {pair.group: pair.a for pair in reversed(kept)} or PatentStore(loaded.home).sample(sample, loaded.seed)
-    rows, tried = [vars(pair) for pair in kept], 0
+    rows = [vars(pair) for pair in kept]
+    tried = 0
     with o.progress("Writing") as update:
         for tried, pair in enumerate(make_pairs(texts, wanted, loaded), 1):
             if pair:
@@ -93,11 +95,9 @@ def embedded(settings: dict[str, Any], selection: Any, scheduler: str | None) ->
     from ...tools.patents.store import PatentStore
 
     loaded = o.load_settings(settings)
-    resources, store = Resources(loaded.home), PatentStore(loaded.home)
-    if scheduler:
-        resources.exempt.append(scheduler if "://" in scheduler else f"tcp://{scheduler}")
-    with resources.guard(loaded), o.progress("Patents") as update:
-        embedder = resources.embedder(loaded)
+    store = PatentStore(loaded.home)
+    embedder = Resources(loaded).embedder
+    with o.progress("Patents") as update:
         return store, embedder, embed(store, embedder, selection, scheduler, update)
 
 

@@ -1,20 +1,20 @@
-"""`tellapart bench`. Each benchmark's docstring is its line in the list."""
+"""`tellapart bench`. The first line of each benchmark's docstring is its line in the list."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 
-from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
-from . import harness, llama, retrieval, speed
+from . import agent, growth, harness, llama, retrieval, speed
 from .base import Figures, Inputs
 
-BENCHMARKS = {
-    "agent": speed.agent,
-    "self-talk": llama.self_talk,
+BENCHMARKS: dict[str, Callable[[Inputs], Figures]] = {
+    "agent": agent.against_plain_recipe,
+    "tokens": agent.tokens,
+    "growth": growth.growth,
     "science": llama.science,
+    "self-talk": llama.self_talk,
     "checker": speed.checker,
     "start-up": speed.start_up,
-    "endurance": speed.endurance,
+    "endurance": growth.endurance,
     "retrieval": retrieval.retrieval,
     "memory": retrieval.memory,
     "neighbours": retrieval.neighbours,
@@ -22,12 +22,15 @@ BENCHMARKS = {
     "concurrency": harness.concurrency,
     "sampling": harness.sampling,
 }
-SPEED = ("agent", "self-talk", "science", "checker", "start-up")
+USUAL = ("agent", "tokens", "growth", "science")  # `agent` is first, as it reports the process's peak memory
 
 
-def run(
-    names: Sequence[str], settings: Settings, pairs: str, sample: int, recipe: Path | None, queries: Path | None
-) -> Iterator[tuple[str, Figures]]:
-    if unknown := [name for name in names if name not in BENCHMARKS]:
-        raise InputError(f"No benchmark is named {unknown[0]!r}. Choose among: {', '.join(BENCHMARKS)}.")
-    return ((name, BENCHMARKS[name](Inputs(settings, pairs, sample, recipe, queries))) for name in names)
+def listing() -> dict[str, str]:
+    return {name: (benchmark.__doc__ or "").partition("\n")[0] for name, benchmark in BENCHMARKS.items()}
+
+
+def run(names: Sequence[str], inputs: Inputs) -> Iterator[tuple[str, Figures]]:
+    for name in names:
+        if name not in BENCHMARKS:
+            raise InputError(f"No benchmark is named {name!r}. Choose among: {', '.join(BENCHMARKS)}.")
+    return ((name, BENCHMARKS[name](inputs)) for name in names)

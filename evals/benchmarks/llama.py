@@ -3,104 +3,85 @@
 import json
 import shutil
 import subprocess
+from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
-from ...graphs.schema.events import Called, of_kind
+from ...graphs.schema.events import Called
 from ...graphs.schema.settings import Settings
-from ...tools.errors import InputError
-from ...tools.models.weights import model_file
-from ...tools.models.names import server_name
-from ...tools.models.pool import default_threads
-from .base import Figures, Inputs, empty_home, judged, timed
+from ...tools.errors import TellapartError
+from .base import Figures, Inputs, changed, empty_home, judge, local_file, local_model, threads_of, timing
+from .material import with_papers
+from .plain import PlainModel
 
 
 def self_talk(inputs: Inputs) -> Figures:
     """`self-talk` against llama-cpp-python's one-sequence path, on the same prompts and lengths of reply."""
-    with empty_home(inputs.settings, strategy="self-talk") as (settings, resources):
-        path, threads = _local_model(settings)
-        model: Any = resources.model(settings, settings.model_for("judge"))
-        plain = _plain_model(path, settings.context, threads)
-        ours = theirs = 0.0
-        calls: list[Called] = []
+    our_seconds = 0.0
+    plain_seconds = 0.0
+    with empty_home(inputs.settings, strategy="self-talk") as resources:
+        engine = local_model(resources).engine
+        plain = PlainModel(resources.settings)
         for pair in inputs.few_pairs:  # in turns, so that a change in the machine's load meets both sides
-            seconds, events = judged(pair, settings, resources)
-            made = [call for call in of_kind(events, Called) if not call.cached]
-            ours, theirs, calls = ours + seconds, theirs + sum(_alone(plain, call) for call in made), calls + made
-    computed, written = model.engine.computed_tokens, sum(call.output_tokens for call in calls)
-    a_token = timed(lambda: model.engine.start([tuple(range(256))]))[0] / 256
+            run = judge(pair.a, pair.b, resources)
+            with timing() as watch:
+                for call in run.paid_calls:
+                    plain.write_exactly(call.messages, call.output_tokens)
+            our_seconds += run.seconds
+            plain_seconds += watch.seconds
     return {
+        "times faster": round(plain_seconds / our_seconds, 2),
         "pairs": len(inputs.few_pairs),
-        "tokens read": computed - written,
-        "tokens written": written,
-        "seconds, ours": round(ours, 1),
-        "seconds, one sequence": round(theirs, 1),
-        "times faster": round(theirs / ours, 2),
-        "ceiling: all tokens at a short prompt's rate": round(theirs / (computed * a_token), 2),
+        "tokens computed": engine.computed_tokens,
+        "seconds, ours": round(our_seconds, 1),
+        "seconds, one sequence": round(plain_seconds, 1),
     }
 
 
 def science(inputs: Inputs) -> Figures:
-    """One `science` cell against llama-bench's rates, and the paper's whole grid against that cell."""
-    if not inputs.settings.corpus:
-        return {"not measured": "it reads whole passages: name a --corpus of papers"}
-    with empty_home(inputs.settings, strategy="science", k=6) as (settings, resources):
-        _local_model(settings)
-        model: Any = resources.model(settings, settings.model_for("judge"))
-        resources.embedder(settings).load()
-        runs = [judged(pair, settings, resources) for pair in inputs.few_pairs]
-        calls = [call for _, events in runs for call in of_kind(events, Called) if not call.cached]
-        limit = _engine_limit(calls, model.engine.computed_tokens, settings)
-        arms = [(arm, k) for arm in ("questions", "self-talk", "science", "placebo") for k in range(1, 7)]
-        rest = sum(judged(p, settings.replace(strategy=arm, k=k), resources)[0] for p in inputs.few_pairs for arm, k in arms)
-    cell, in_model = sum(seconds for seconds, _ in runs), sum(call.seconds for call in calls)
-    figures = {
+    """The paper's `science` arm against llama-bench's rates, where llama-bench is installed."""
+    with empty_home(inputs.settings, strategy="science") as bare:
+        engine = local_model(bare).engine
+        resources = with_papers(bare)
+        runs = [judge(pair.a, pair.b, resources) for pair in inputs.few_pairs]
+        computed = engine.computed_tokens
+        fewer = [judge(pair.a, pair.b, changed(resources, k=1)) for pair in inputs.few_pairs]
+    calls = [call for run in runs for call in run.paid_calls]
+    whole = sum(run.seconds for run in runs)
+    in_model = sum(call.seconds for call in calls)
+    figures: Figures = {
         "pairs": len(runs),
-        "seconds, one cell": round(cell, 1),
+        "tokens computed": computed,
+        "seconds, one cell": round(whole, 1),
         "of which in the model": round(in_model, 1),
-        "grid over one cell": round(1 + rest / cell, 2),
+        "a further cell (k = 1) over the first": round(sum(run.seconds for run in fewer) / whole, 2),
     }
-    if limit is None:
-        return figures | {"over the engine's limit": "not measured: llama-bench is not on the PATH"}
-    return figures | {
-        "seconds at the engine's limit": round(limit, 1),
-        "model time over it": round(in_model / limit, 2),
-        "whole cell over it": round(cell / limit, 2),
+    program = shutil.which("llama-bench")
+    if program is None:
+        return {"over llama-bench": "not measured: llama-bench is not on the PATH", **figures}
+    limit = _seconds_at_best(program, calls, computed, inputs.settings)
+    return {
+        "model time over llama-bench": round(in_model / limit, 2),
+        "whole cell over llama-bench": round(whole / limit, 2),
+        "seconds at llama-bench's rates": round(limit, 1),
+        **figures,
     }
 
 
-def _engine_limit(calls: list[Called], computed: int, settings: Settings) -> float | None:
-    """Tokens really computed over llama-bench's rates, at the depths where the average token was read and written.
+def _seconds_at_best(program: str, calls: Sequence[Called], computed: int, settings: Settings) -> float:
+    """The tokens really computed, at llama-bench's rates for the depths where the average token was read and written.
 
     That llama-bench must be built for this CPU, as our library is. A generic build is several times slower.
     """
-    if not (program := shutil.which("llama-bench")):
-        return None
-    path, threads = _local_model(settings)
 
-    def rate(*options: int | str) -> float:
-        command = [program, "-m", path, "-t", threads, "-r", 1, "-o", "json", "--no-warmup", *options]
-        return json.loads(subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout)[0]["avg_ts"]
+    def rate(*options: object) -> float:
+        common = ["-m", local_file(settings), "-t", threads_of(settings), "-r", 1, "-o", "json", "--no-warmup"]
+        done = subprocess.run([program, *map(str, [*common, *options])], capture_output=True, text=True)
+        if done.returncode:
+            raise TellapartError(f"{program} failed ({done.stderr.strip()[-120:]}). Check that it runs by itself.")
+        return json.loads(done.stdout)[0]["avg_ts"]
 
-    lengths, written = [call.prompt_tokens for call in calls], [call.output_tokens for call in calls]
-    reading = rate("-p", round(fmean(lengths, lengths)), "-n", 0)
-    writing = rate("-p", 0, "-n", 32, "-d", round(fmean(lengths, written)))
-    return (computed - sum(written)) / reading + sum(written) / writing
-
-
-def _local_model(settings: Settings) -> tuple[str, int]:
-    if server_name(name := settings.model_for("judge")):
-        raise InputError("This benchmark measures llama.cpp in process. Name a local --model, such as starter.")
-    return str(model_file(name)), settings.threads or default_threads()
-
-
-def _plain_model(path: str, context: int, threads: int) -> Any:
-    from llama_cpp import Llama
-
-    return Llama(path, n_ctx=context, n_threads=threads, n_threads_batch=threads, verbose=False)
-
-
-def _alone(plain: Any, call: Called) -> float:
-    turns = [{"role": role, "content": text} for role, text in call.messages]
-    options = {"max_tokens": max(call.output_tokens, 1), "logit_bias": {plain.token_eos(): -100}}
-    return timed(lambda: plain.create_chat_completion(turns, **options))[0]
+    read = [call.prompt_tokens for call in calls]
+    written = [call.output_tokens for call in calls]
+    reading_rate = rate("-p", round(fmean(read, weights=read)), "-n", 0)
+    writing_rate = rate("-p", 0, "-n", 32, "-d", round(fmean(read, weights=written)))
+    return (computed - sum(written)) / reading_rate + sum(written) / writing_rate

@@ -1,97 +1,121 @@
 """Benchmarks of finding papers and patents."""
 
+from collections.abc import Sequence
 from random import Random
 from statistics import fmean, median
 
 import numpy as np
 
-from ...graphs.schema.events import Asked, Assessed, Event, Queried, Recalled, of_kind
 from ...graphs.context.resources import Resources
+from ...graphs.schema.events import Asked, Assessed, Event, Queried, Recalled, of_kind
 from ...tools.errors import InputError
 from ...tools.literature.base import Query
+from ...tools.literature.corpus import Corpus
+from ..datasets.neighbours import nearest_neighbours
 from ..datasets.paper_matches import Match, load_matches
-from ..datasets.pairs import Pair
-from .base import Figures, Inputs, empty_home, judged, peak_gb, timed
+from .base import PAPER_SIZE, Figures, Inputs, changed, empty_home, judge, peak_gb, timing
 
-PAPER_SIZE = 1_319_184
+_RESULTS = 10
+_MEETINGS = 3  # other patents that each patent is compared with
+_WIDTH = 384
+_BLOCK = 50_000
 
 
 def retrieval(inputs: Inputs) -> Figures:
     """How often a patent's abstract finds its own paper in --corpus, beside vectors alone and keywords alone."""
     ranks: dict[str, list[int]] = {"hybrid": [], "vectors": [], "keywords": []}
-    with empty_home(inputs.settings) as (settings, resources):
-        queries = _matches(inputs, resources)
-        corpus, seconds = resources.corpus(settings, settings.corpus[0]), []
-        for query in queries:
-            took, papers = timed(lambda query=query: corpus.search(Query(query.patent, 10)))
-            seconds.append(took)
-            ranks["hybrid"].append(next((i for i, paper in enumerate(papers) if paper.id == query.paper), 10))
-        shelf = corpus.shelf()
-        places = {paper.id: i for i, paper in enumerate(shelf.papers)}
-        for query in queries:
-            text = query.patent
-            for name, scores in (
-                ("vectors", corpus.similarities(text, shelf.papers)),
-                ("keywords", shelf.keywords.scores(text)),
-            ):
-                ranks[name].append(int((scores > scores[places[query.paper]]).sum()))
-    figures = {
-        f"{name}, top {top}": round(fmean(r < top for r in found), 4) for name, found in ranks.items() for top in (1, 5)
-    }
+    seconds = []
+    with empty_home(inputs.settings) as resources:
+        corpus, matches = _corpus_and_matches(inputs, resources)
+        loaded = corpus.shelf()
+        places = {paper.id: place for place, paper in enumerate(loaded.papers)}
+        for match in matches:
+            with timing() as watch:
+                found = [paper.id for paper in corpus.search(Query(match.patent, _RESULTS))]
+            seconds.append(watch.seconds)
+            ranks["hybrid"].append(found.index(match.paper) if match.paper in found else _RESULTS)
+            ranks["vectors"].append(_rank(corpus.similarities(match.patent, loaded.papers), places[match.paper]))
+            ranks["keywords"].append(_rank(loaded.keywords.scores(match.patent), places[match.paper]))
+
+    figures: Figures = {"queries": len(matches)}
+    for method, own_ranks in ranks.items():
+        for top in (1, 5):
+            figures[f"{method}, top {top}"] = round(fmean(rank < top for rank in own_ranks), 4)
     later = seconds[1:] or seconds
-    times = {"first search": seconds[0], "later, median": median(later), "later, slowest": max(later)}
-    return {"queries": len(queries)} | figures | {f"seconds, {name}": round(value, 2) for name, value in times.items()}
+    return figures | {
+        "seconds, first search": round(seconds[0], 2),
+        "seconds, later, median": round(median(later), 2),
+        "seconds, later, slowest": round(max(later), 2),
+    }
+
+
+def _rank(scores: np.ndarray, place: int) -> int:
+    return int((scores > scores[place]).sum())
 
 
 def memory(inputs: Inputs) -> Figures:
     """What memory does to searches a pair and to finding a patent's own paper, when each patent meets three others."""
-    figures: Figures = {}
-    with empty_home(inputs.settings, strategy="research") as (settings, resources):
-        matches = Random(settings.seed).sample(found := _matches(inputs, resources), len(found))
-        meetings = [(matches[i // 3 % len(matches)], matches[-1 - i % len(matches)]) for i in range(inputs.sample)]
-        for name, remembering in (("without memory", False), ("with memory", True)):
-            runs = [
-                judged(Pair("", a.patent, b.patent, "different", ""), settings.replace(memory=remembering), resources)[1]
-                for a, b in meetings
-            ]
-            own = [_finds_own_paper(events, *meeting) for events, meeting in zip(runs, meetings, strict=True)]
-            figures[f"searches a pair, {name}"] = round(fmean(len(of_kind(events, Queried)) for events in runs), 2)
-            figures[f"own paper among the passages, {name}"] = round(fmean(own), 2)
-    recalled = [event for events in runs for event in of_kind(events, Recalled)]
-    reused = sum(event.query is not None for event in recalled)
-    return {"pairs": len(runs), **figures, "answers reused": len(recalled) - reused, "queries reused": reused}
+    figures: Figures = {"pairs": inputs.sample}
+    recalled: list[Recalled] = []
+    with empty_home(inputs.settings, strategy="research") as resources:
+        _, matches = _corpus_and_matches(inputs, resources)
+        Random(inputs.settings.seed).shuffle(matches)
+        count = len(matches)
+        meetings = [(matches[i // _MEETINGS % count], matches[-1 - i % count]) for i in range(inputs.sample)]
+        for name, remembers in (("without memory", False), ("with memory", True)):
+            searches = []
+            found_own = []
+            for a, b in meetings:
+                events = judge(a.patent, b.patent, changed(resources, memory=remembers)).events
+                searches.append(len(of_kind(events, Queried)))
+                found_own.append(_finds_own_paper(events, a, b))
+                recalled += of_kind(events, Recalled)
+            figures[f"searches a pair, {name}"] = round(fmean(searches), 2)
+            figures[f"own paper among the passages, {name}"] = round(fmean(found_own), 2)
+    queries = sum(event.query is not None for event in recalled)
+    return figures | {"answers reused": len(recalled) - queries, "queries reused": queries}
 
 
-def _finds_own_paper(events: list[Event], a: Match, b: Match) -> bool:
+def _finds_own_paper(events: Sequence[Event], a: Match, b: Match) -> bool:
     """Whether a question on a patent got an accepted passage from that patent's own paper."""
-    own = {e.question["id"]: (a if e.question["patent"] == "a" else b).paper for e in of_kind(events, Asked)}
+    papers = {"a": a.paper, "b": b.paper}
+    own = {event.question["id"]: papers[event.question["patent"]] for event in of_kind(events, Asked)}
     passages = [event.passage for event in of_kind(events, Assessed)]
-    return any(passage["accepted"] and passage["paper"] == own[passage["question"]] for passage in passages)
+    return any(passage["accepted"] and passage["paper"] == own.get(passage["question"]) for passage in passages)
 
 
-def _matches(inputs: Inputs, resources: Resources) -> list[Match]:
+def _corpus_and_matches(inputs: Inputs, resources: Resources) -> tuple[Corpus, list[Match]]:
     if not inputs.queries or not inputs.settings.corpus:
         raise InputError("This benchmark needs a --corpus, and --queries with the fields patent_abstract and paper_id.")
-    return load_matches(inputs.queries, resources.corpus(inputs.settings, inputs.settings.corpus[0]))
+    corpus = resources.corpus(inputs.settings.corpus[0])
+    return corpus, load_matches(inputs.queries, corpus)
 
 
-def neighbours(inputs: Inputs) -> Figures:
+def neighbours(_: Inputs) -> Figures:
     """The neighbour search on as many synthetic, clustered vectors as the paper has patents."""
-    from ..datasets.faiss_search import search
-
-    random, width = np.random.default_rng(0), 384
-    fields = random.standard_normal((200, width), np.float32)
-    topics = fields[random.integers(200, size=20_000)] + random.standard_normal((20_000, width), np.float32)
-    vectors = np.empty((PAPER_SIZE, width), np.float16)
-    for start in range(0, PAPER_SIZE, 50_000):
-        count = min(50_000, PAPER_SIZE - start)
-        block = topics[random.integers(len(topics), size=count)] + random.standard_normal((count, width), np.float32)
-        vectors[start : start + count] = block / np.linalg.norm(block, axis=1, keepdims=True)
-    seconds, found = timed(lambda: search(vectors))
+    vectors = _clustered_vectors(PAPER_SIZE)
+    with timing() as watch:
+        found = nearest_neighbours(vectors)
     return {
-        "vectors": PAPER_SIZE,
+        "vectors": len(vectors),
         "median cosine": round(float(np.median(found.similarity)), 2),
         "recall": found.recall,
-        "minutes": round(seconds / 60, 1),
-        "peak GB": peak_gb(),
+        "minutes": round(watch.seconds / 60, 1),
+        "peak GB, without the search's own process": peak_gb(),
     }
+
+
+def _clustered_vectors(count: int) -> np.ndarray:
+    """Patents scatter about topics, and topics about fields."""
+    random = np.random.default_rng(0)
+
+    def scattered(centres: np.ndarray, size: int) -> np.ndarray:
+        return centres[random.integers(len(centres), size=size)] + random.standard_normal((size, _WIDTH), np.float32)
+
+    fields = random.standard_normal((200, _WIDTH), np.float32)
+    topics = scattered(fields, 20_000)
+    vectors = np.empty((count, _WIDTH), np.float16)
+    for start in range(0, count, _BLOCK):
+        block = scattered(topics, min(_BLOCK, count - start))
+        vectors[start : start + _BLOCK] = block / np.linalg.norm(block, axis=1, keepdims=True)
+    return vectors

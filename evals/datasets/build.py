@@ -1,11 +1,13 @@
 """The paper's data set: each patent with its nearest non-identical neighbour, and the statistics of those pairs."""
 
 import json
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +17,17 @@ import pyarrow.parquet as parquet
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ...tools.models.encoders import Embedder
 from ...tools.errors import InputError
 from ...tools.formats.files import check_readable, replacing
+from ...tools.formats.tables import batches
+from ...tools.models.encoders import Embedder
 from ...tools.patents.record import Patent
 from ...tools.patents.similar import nearly_identical
 from ...tools.patents.store import PatentStore
 from ...tools.patents.vectors import Batch, EmbedBatches, embed_missing, missing_count, stored_vectors
-from ...tools.formats.tables import batches
 from ...tools.text import digest, words
+from ..dask_client import connect
+from .neighbours import nearest_neighbours
 
 FORMAT = 1
 PAPER_CLASSES = ("G06", "G11", "H03", "H04", "H05")
@@ -56,7 +60,8 @@ def embed(
     store: PatentStore, embedder: Embedder, selection: Selection, scheduler: str | None, progress: Progress
 ) -> int:
     """Embed the selected patents that have no vector yet. Returns how many that was."""
-    total, done = missing_count(store, embedder, *selection.sql()), 0
+    total = missing_count(store, embedder, *selection.sql())
+    done = 0
     with _spread(scheduler if total else None, embedder) as spread:
         for count in embed_missing(store, embedder, *selection.sql(), spread):
             done += count
@@ -68,8 +73,6 @@ def build_pairs(
     store: PatentStore, embedder: Embedder, selection: Selection, out: Path, progress: Progress
 ) -> dict[str, Any]:
     """Write a row a patent, from stored vectors. Of patents with one abstract, only the first is kept."""
-    from .neighbours import nearest_neighbours
-
     rows, selected = _distinct_rows(store, selection)
     if len(rows) < 2:
         raise InputError(
@@ -96,7 +99,8 @@ def build_pairs(
     )
     with replacing(out) as partial:
         tables = (pa.Table.from_pylist(batch, metadata={"tellapart": json.dumps(facts)}) for batch in batches(pairs))
-        first, done = next(tables), 0
+        first = next(tables)
+        done = 0
         with parquet.ParquetWriter(partial, first.schema, compression="zstd") as writer:
             for table in chain([first], tables):
                 writer.write_table(table)
@@ -195,19 +199,16 @@ def _spread(scheduler: str | None, embedder: Embedder) -> Iterator[EmbedBatches 
     if not scheduler:
         yield None
         return
-    from ..sweeps.dask import connect
+    with connect(scheduler) as cluster:
+        executor = cluster.executor()
 
-    with connect(scheduler) as client:
-
-        def spread(work: Iterable[Batch]) -> Iterator[Any]:
-            from distributed import as_completed
-
-            waiting: Any = (client.submit(_embed_on_worker, embedder.name, batch, pure=False) for batch in work)
-            at_once = 2 * max(sum(client.nthreads().values()), 2)
-            running = as_completed(list(islice(waiting, at_once)), loop=client.loop)
-            for future in running:
-                running.update(list(islice(waiting, 1)))
-                yield future.result()
+        def spread(work: Iterable[Batch]) -> Iterator[tuple[list[int], np.ndarray]]:
+            running: deque[Future] = deque()
+            for batch in work:
+                running.append(executor.submit(_embed_on_worker, embedder.name, batch))
+                if len(running) >= 2 * max(cluster.threads(), 2):
+                    yield running.popleft().result()
+            yield from (future.result() for future in running)
 
         yield spread
 

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from ...tools.errors import InputError
-from ...tools.models.hub_tables import fetch_table
 from ...tools.formats.tables import Table, column_key, find_column
-from ...tools.text import counted, seed_from
+from ...tools.models.hub_tables import fetch_table
+from ...tools.text import counted, seed_from, squeeze
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,16 @@ class Pair:
     cpc: str = ""
     year: str = ""
     related: str = ""  # family, assignee or no, where that is known
+
+    @property
+    def identical(self) -> bool:
+        return self.a.split() == self.b.split()
+
     relation: str = ""  # such as a_narrower, where that is known
+
+    @property
+    def identical(self) -> bool:
+        return self.a.split() == self.b.split()
 
 
 def has_pair_columns(names: list[str]) -> bool:
@@ -150,7 +159,7 @@ def _labelled(table: Table, label: str | None, mapped: Mapping[str, str]) -> Ite
 def _as_pairs(frame: pd.DataFrame, path: Path) -> list[Pair]:
     pairs: dict[str, Pair] = {}
     for number, row in zip(frame.index, frame[list(_COLUMNS)].to_dict("records"), strict=True):  # pyright: ignore
-        row = {name: str(value).strip() for name, value in row.items()}
+        row = {name: str(value).strip() if name in ("a", "b") else squeeze(str(value)) for name, value in row.items()}
         name = row["id"] or f"row-{number}"
         if name in pairs:
             raise InputError(f"{path} uses the id {name!r} twice (again in row {number}). Give each pair its own.")

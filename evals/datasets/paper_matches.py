@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...tools.errors import InputError
-from ...tools.literature.corpus import Corpus
 from ...tools.formats.tables import Table, find_column
+from ...tools.literature.corpus import Corpus
 from ...tools.text import squeeze, words
 
 _FIELDS = ("patent_abstract", "paper_id")
@@ -21,7 +21,8 @@ def load_matches(path: Path, corpus: Corpus) -> list[Match]:
     """In file order, each patent once. Every row must name a paper of `corpus`."""
     needs = f"the columns {' and '.join(_FIELDS)}"
     table = Table(path, lambda names: all(find_column(names, [field]) for field in _FIELDS), needs)
-    known, matches = corpus.shelf().texts, {}
+    known = corpus.shelf().texts
+    matches: dict[str, str] = {}
     for frame in table:
         patents, papers = (frame[find_column(frame.columns, [field])] for field in _FIELDS)
         for number, patent, paper in zip(frame.index, patents, papers, strict=True):

@@ -1,85 +1,122 @@
 """`tellapart learn actions`: from sweeps' logs, which actions paid for their cost in which situations.
 
-A decision's gain is how far p_same moved toward the truth from then to the verdict, beyond what judging at once gains
-in that situation. Its cost is the tokens spent on the way. Only means reach the planner, never a label or a text.
+A decision's gain is how much nearer the truth the verdict ended than the checker's first reading, beyond what judging
+at once gains in that situation. Its cost is the tokens spent from the decision on. Only means reach the planner,
+never a label or a text.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from statistics import fmean
+from typing import get_args
 
 import numpy as np
-import pandas as pd
 
-from ...graphs.schema import events as ev
+from ...graphs.planning.experience import Situation
+from ...graphs.schema.events import Called, Compared, Decided, Event, Judged, load_events, of_kind, start_of
 from ...graphs.schema.lessons import Lesson
+from ...graphs.schema.records import Action
 from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
-from ..sweeps.store import SweepStore
-from ..sweeps.results import load_results
 from ..reports.statistics import bootstrap_weights, interval, weighted_mean
+from ..sweeps.results import read_rows
+from ..sweeps.store import SweepStore
 
 FEWEST_GROUPS = 5
 
 
+@dataclass(frozen=True)
+class _Payoff:
+    """What came of one decision."""
+
+    planner: str
+    checker: bool
+    situation: str
+    action: Action
+    gain: float
+    tokens: int
+    group: str
+    run: str
+
+
 def learn_lessons(folders: Sequence[Path], price: float) -> dict[str, list[Lesson]]:
     """By the planner's identity. `price` is the gain that 1,000 tokens must buy."""
-    decisions = pd.DataFrame(decision for folder in folders for decision in _decisions(folder))
-    if not len(decisions):
-        raise InputError("Those sweeps hold no finished run of the agent. Sweep with --strategy agent,research.")
-    lessons = defaultdict(list)
-    by_planner: Any = decisions.groupby(["planner", "checker"])
-    for (planner, checker), own in by_planner:
-        judging = own[own["action"] == "judge"]
-        at_once = judging.groupby("situation")["gain"].mean()
-        for (situation, action), rows in own[own["action"] != "judge"].groupby(["situation", "action"]):
-            worth = _worth(rows.assign(gain=rows["gain"] - at_once.get(situation, judging["gain"].mean())), price)
-            lessons[planner].append(Lesson(checker=checker, situation=situation, action=action, **worth))
-    return dict(lessons)
+    by_choice: dict[tuple[str, bool, str, Action], list[_Payoff]] = defaultdict(list)
+    for folder in folders:
+        for payoff in _payoffs_in(folder):
+            by_choice[payoff.planner, payoff.checker, payoff.situation, payoff.action].append(payoff)
+    if not by_choice:
+        raise InputError("Those sweeps hold no finished run of today's agent. Sweep with --strategy agent,research.")
+
+    lessons: dict[str, list[Lesson]] = {planner: [] for planner, *_ in by_choice}
+    for (planner, checker, situation, action), payoffs in sorted(by_choice.items()):
+        if action in ("judge", "invalid"):
+            continue
+        at_once = by_choice.get((planner, checker, situation, "judge"))
+        for_nothing = fmean(payoff.gain for payoff in at_once) if at_once else 0.0
+        lessons[planner].append(_lesson(payoffs, for_nothing, price))
+    return lessons
 
 
-def _decisions(folder: Path) -> Iterator[dict[str, Any]]:
+def _payoffs_in(folder: Path) -> Iterator[_Payoff]:
     """A truncated run counts, since running out of budget is a cost. One that lacked evidence does not."""
-    rows: Any = load_results(folder).to_dict("records")
+    rows = [row for row in read_rows(folder) if row["status"] != "failed" and not row["degraded"]]
     runs = SweepStore(folder).runs
-    for row in (row for row in rows if row["status"] != "failed" and not row["degraded"]):
-        for decision in payoffs(ev.load_events(runs, row["run"]), same=row["label"] == "same"):
-            yield decision | {"group": row["group"], "run": row["run"]}
+    for row in rows:
+        yield from _payoffs(load_events(runs, str(row["run"])), str(row["group"]), same=row["label"] == "same")
 
 
-def payoffs(events: Sequence[ev.Event], *, same: bool) -> Iterator[dict[str, Any]]:
-    (started,), (judged,) = ev.of_kind(events, ev.Started), ev.of_kind(events, ev.Judged)
+def _payoffs(events: Sequence[Event], group: str, *, same: bool) -> Iterator[_Payoff]:
+    started = start_of(events)
+    judgment = of_kind(events, Judged)[-1].judgment
     planner = started.pins.get(Settings.of(started.settings).model_for("planner"))
-    spent = [call for call in ev.of_kind(events, ev.Called) if call.role != "judge"]  # any path pays the judge
-    belief, compared = 0.5, ev.of_kind(events, ev.Compared)
-    for event in events:
-        if isinstance(event, ev.Compared):
-            belief = event.comparison["p_same"]
-        elif isinstance(event, ev.Decided) and event.situation and judged.judgment["method"] != "identical":
-            if event.action == "judge" and compared:  # it compares again if need be, which is the answers' doing
-                belief = compared[-1].comparison["p_same"]
-            yield {
-                "planner": planner,
-                "checker": judged.judgment["checker_log_odds"] is not None,
-                "situation": event.situation,
-                "action": event.action,
-                "gain": (judged.judgment["p_same"] - belief) * (1 if same else -1),
-                "tokens": sum(call.prompt_tokens + call.output_tokens for call in spent if call.step > event.step),
-            }
+    if planner is None or judgment["method"] == "identical":
+        return
+    readings = of_kind(events, Compared)
+    calls = [call for call in of_kind(events, Called) if call.role != "judge"]  # any path pays the judge
+    for decision in of_kind(events, Decided):
+        if decision.situation not in get_args(Situation):
+            continue
+        has_read = readings and readings[0].step < decision.step
+        belief = readings[0].comparison["p_same"] if has_read else 0.5
+        movement = judgment["p_same"] - belief
+        yield _Payoff(
+            planner=planner,
+            checker=bool(readings),
+            situation=str(decision.situation),
+            action=decision.action,
+            gain=movement if same else -movement,
+            tokens=sum(call.prompt_tokens + call.output_tokens for call in calls if call.step > decision.step),
+            group=group,
+            run=started.run,
+        )
 
 
-def _worth(rows: Any, price: float) -> dict[str, Any]:
+def _lesson(payoffs: Sequence[_Payoff], for_nothing: float, price: float) -> Lesson:
     """An action paid if the 95% interval of its net gain lies above zero, and did not if the mean lies below."""
-    net, count = rows["gain"] - price * rows["tokens"] / 1000, rows["group"].nunique()
-    weights = bootstrap_weights(rows["group"])
-    low, high = interval(weighted_mean(net, weights), count) if count >= FEWEST_GROUPS else (np.nan, np.nan)
-    return {
-        "runs": rows["run"].nunique(),
-        "gain": round(rows["gain"].mean(), 4),
-        "tokens": round(rows["tokens"].mean()),
-        "net": round(net.mean(), 4),
-        "net_low": round(low, 4) if np.isfinite(low) else None,
-        "net_high": round(high, 4) if np.isfinite(high) else None,
-        "paid": True if low > 0 else False if count >= FEWEST_GROUPS and net.mean() < 0 else None,
-    }
+    gains = np.array([payoff.gain for payoff in payoffs]) - for_nothing
+    tokens = np.array([payoff.tokens for payoff in payoffs])
+    groups = [payoff.group for payoff in payoffs]
+    net = gains - price * tokens / 1000
+    low = high = paid = None
+    if len(set(groups)) >= FEWEST_GROUPS:
+        bounds = interval(weighted_mean(net, bootstrap_weights(groups)), len(set(groups)))
+        low, high = (round(bound, 4) for bound in bounds)
+        if low > 0:
+            paid = True
+        elif net.mean() < 0:
+            paid = False
+    return Lesson(
+        checker=payoffs[0].checker,
+        situation=payoffs[0].situation,
+        action=payoffs[0].action,
+        runs=len({payoff.run for payoff in payoffs}),
+        gain=round(float(gains.mean()), 4),
+        tokens=round(float(tokens.mean())),
+        net=round(float(net.mean()), 4),
+        net_low=low,
+        net_high=high,
+        paid=paid,
+    )

@@ -1,14 +1,15 @@
 """Comparing cells, and saying when a number does not mean what it seems to."""
 
 import re
+from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from ...tools.text import counted
-from .measures import TRIVIAL, Frame, balanced, by_cell, scored
+from .measures import SURE, TRIVIAL, Frame, balanced, by_cell, is_sure_and_wrong, scored
 from .statistics import bootstrap_weights, holm, interval, paired_test
 
+_RECKLESS = 0.05  # the share of a cell's pairs on which it may be sure and wrong without a remark
 _SHIFT = 0.05  # a smaller move toward "different" is not worth a remark
 
 
@@ -60,41 +61,74 @@ def _compared(both: Frame) -> dict[str, object]:
 
 def audit(rows: Frame, compared: Frame, planned: int) -> list[str]:
     """`rows` includes the trivial judges. `planned` is how many rows of real cells there would be, were all run."""
-    real, pairs, findings = rows[~rows["cell"].isin(TRIVIAL)], rows.drop_duplicates("id"), []
-    if pairs["label"].nunique() == 1:
-        label = pairs["label"].iloc[0]
-        findings.append(
-            f"This data set has one class only: every pair is labelled {label}. "
-            f"A judge that always says {label} scores 100%, so accuracy here measures a leaning, not skill. "
-            "`tellapart pairs make` adds the missing class."
-        )
-    if twins := int((pairs["identical"] & (pairs["label"] == "different")).sum()):
-        findings.append(
-            f"Identical texts are labelled different in {counted(twins, 'pair')}. No judge can tell those apart."
-        )
-    for line in compared[compared["only_a_shift"]].itertuples() if len(compared) else ():
-        findings.append(
-            f"The gain of {line.cell} over {line.against} ({line.gain:+.2f}) is only a shift toward answering "
-            f"different ({line.shift_to_different:+.2f}): nothing shows that it tells the classes apart any better."
-        )
-    accuracy = scored(rows).groupby("cell", sort=False)["right"].mean()
-    floor = accuracy.reindex(list(TRIVIAL)).max()
-    if beaten := [name for name, value in accuracy.items() if name not in TRIVIAL and value <= floor]:
-        listed = ", ".join(beaten[:8]) + (f" and {len(beaten) - 8} more" if len(beaten) > 8 else "")
-        findings.append(f"No better than the better trivial judge ({floor:.2f}): {listed}.")
-    apart = {
-        "failed": real["status"] == "failed",
-        "lacked evidence": real["degraded"],
-        "ran out of budget": real["status"] == "truncated",
-    }
-    if told := [f"{counted(int(np.sum(which)), 'row')} {what}" for what, which in apart.items() if np.sum(which)]:
-        findings.append(
-            f"Left out of the scores: {'; '.join(told)}. Running the sweep again retries the first two kinds."
-        )
-    if errors := real["error"].dropna().tolist():
-        findings.append(f"The first failure: {errors[0]}")
+    real = rows[~rows["cell"].isin(TRIVIAL)]
+    pairs = rows.drop_duplicates("id")
+    findings = [*_on_the_data(pairs), *_on_gains(rows, compared), *_on_the_loop(real), *_on_rows_left_out(real)]
     if len(real) < planned or pairs["cosine"].isna().any():
         findings.append(
             f"The sweep is not finished: it has {len(real):,} of {planned:,} rows. The same command resumes it."
         )
     return findings
+
+
+def _on_the_data(pairs: Frame) -> Iterator[str]:
+    if pairs["label"].nunique() == 1:
+        label = pairs["label"].iloc[0]
+        yield (
+            f"This data set has one class only: every pair is labelled {label}. "
+            f"A judge that always says {label} scores 100%, so accuracy here measures a leaning, not skill. "
+            "`tellapart pairs make` adds the missing class."
+        )
+    twins = int((pairs["identical"] & (pairs["label"] == "different")).sum())
+    if twins:
+        yield f"Identical texts are labelled different in {counted(twins, 'pair')}. No judge can tell those apart."
+
+
+def _on_gains(rows: Frame, compared: Frame) -> Iterator[str]:
+    for line in compared.to_dict("records"):
+        if line["only_a_shift"]:
+            yield (
+                f"The gain of {line['cell']} over {line['against']} ({line['gain']:+.2f}) is only a shift toward "
+                f"answering different ({line['shift_to_different']:+.2f}): nothing shows that it tells the classes "
+                "apart any better."
+            )
+    accuracy = {name: float(part["right"].mean()) for name, part in by_cell(scored(rows))}
+    floor = max(accuracy.get(name, 0.0) for name in TRIVIAL)
+    beaten = [name for name, value in accuracy.items() if name not in TRIVIAL and value <= floor]
+    if beaten:
+        yield f"No better than the better trivial judge ({floor:.2f}): {_some_of(beaten)}."
+
+
+def _on_the_loop(real: Frame) -> Iterator[str]:
+    reckless = []
+    idle = []
+    for name, part in by_cell(scored(real)):
+        blunders = int(is_sure_and_wrong(part).sum())
+        is_vote = part["paper_label"].notna().any()  # whose p_same is not meant as a probability
+        if blunders > _RECKLESS * len(part) and not is_vote:
+            reckless.append(f"{name} on {blunders} of {len(part)}")
+        if part["strategy"].iloc[0] in ("agent", "agent-pure") and not part["model_decisions"].any():
+            idle.append(name)
+    if reckless:
+        yield f"Wrong and over {SURE:.0%} sure: {_some_of(reckless)}. Do not read p_same as a probability here."
+    if idle:
+        yield f"The model made none of the decisions in {_some_of(idle)}, so the scores say nothing of its planning."
+
+
+def _on_rows_left_out(real: Frame) -> Iterator[str]:
+    counts = {
+        "failed": int((real["status"] == "failed").sum()),
+        "lacked evidence": int(real["degraded"].sum()),
+        "ran out of budget": int((real["status"] == "truncated").sum()),
+    }
+    told = [f"{counted(count, 'row')} {what}" for what, count in counts.items() if count]
+    if told:
+        yield f"Left out of the scores: {'; '.join(told)}. Running the sweep again retries the first two kinds."
+    errors = real["error"].dropna().tolist()
+    if errors:
+        yield f"The first failure: {errors[0]}"
+
+
+def _some_of(names: list[str], most: int = 8) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from ...tools.checker.types import Relation
+from ..sweeps.results import PAIR_COLUMNS, SETTLED_COLUMNS
 from .statistics import bootstrap_weights, interval, proportion_interval, weighted_auc, weighted_mean
 
 COSINE_CUT = 0.8
 TRIVIAL = ("always-different", "cosine")
 VOTES = {"weighted": "paper_label", "majority": "majority_label"}
+SURE = 0.9
 _BINS = 10
+_RELATIONS = (*get_args(Relation), "unknown")
 _COSTS = ("calls", "prompt_tokens", "output_tokens", "searches", "seconds")
 
 Frame = Any  # a pandas DataFrame, whose own annotations reject most ordinary uses
@@ -20,7 +25,7 @@ Frame = Any  # a pandas DataFrame, whose own annotations reject most ordinary us
 
 def with_trivial_judges(rows: Frame) -> Frame:
     """The rows, and those of two judges that read nothing: one always says different, and one goes by the cosine."""
-    pairs = rows.drop_duplicates("id")[["id", "label", "group", "kind", "axis", "cpc", "year", "identical", "cosine"]]
+    pairs = rows.drop_duplicates("id")[PAIR_COLUMNS]
     common = {
         "status": "done",
         "degraded": False,
@@ -43,36 +48,49 @@ def scored(rows: Frame) -> Frame:
     return kept.assign(same=kept["label"] == "same", right=is_right(kept))
 
 
-def is_right(rows: Frame) -> Any:
+def is_right(rows: Frame) -> np.ndarray:
     return np.where(rows["label"] == "same", rows["p_same"] > 0.5, rows["p_same"] < 0.5)
+
+
+def is_sure_and_wrong(rows: Frame) -> np.ndarray:
+    return np.where(rows["label"] == "same", rows["p_same"] < round(1 - SURE, 4), rows["p_same"] > SURE)
+
+
+def ratio(parts: ArrayLike, wholes: ArrayLike) -> float:
+    total = np.sum(wholes)
+    return float(np.sum(parts) / total) if total else np.nan
 
 
 def by_cell(rows: Frame) -> Iterator[tuple[str, Frame]]:
     return iter(rows.groupby("cell", sort=False))
 
 
-def share(hits: Any, groups: Any) -> tuple[float, float, float]:
+def share(hits: ArrayLike, groups: ArrayLike) -> tuple[float, float, float]:
     """A proportion, and its 95% interval."""
     hits = np.asarray(hits, float)
     return (float(hits.mean()), *proportion_interval(hits, groups)) if len(hits) else (np.nan, np.nan, np.nan)
 
 
-def mean_with_interval(values: Any, groups: Any) -> tuple[float, float, float]:
-    values, groups = np.asarray(values, float), np.asarray(groups)
-    if not (known := np.isfinite(values)).any():
+def mean_with_interval(values: ArrayLike, groups: ArrayLike) -> tuple[float, float, float]:
+    values = np.asarray(values, float)
+    groups = np.asarray(groups)
+    known = np.isfinite(values)
+    if not known.any():
         return np.nan, np.nan, np.nan
     resampled = weighted_mean(values[known], bootstrap_weights(groups[known]))
     return float(values[known].mean()), *interval(resampled, len(set(groups[known])))
 
 
-def calibration_error(same: Any, p_same: Any) -> float:
+def calibration_error(same: ArrayLike, p_same: ArrayLike) -> float:
     """Over ten equal bins of p_same."""
     bins = np.minimum((np.asarray(p_same) * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(bins, np.asarray(same, float) - np.asarray(p_same))).sum() / len(bins))
 
 
-def balanced(right: Any, same: Any, weights: np.ndarray) -> np.ndarray:
-    return sum(weighted_mean(np.where(side, right, np.nan), weights) for side in (same, ~same)) / 2  # pyright: ignore
+def balanced(right: np.ndarray, same: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    on_same = weighted_mean(np.where(same, right, np.nan), weights)
+    on_different = weighted_mean(np.where(same, np.nan, right), weights)
+    return (on_same + on_different) / 2
 
 
 def triple(name: str, values: Sequence[float]) -> dict[str, float]:
@@ -92,16 +110,19 @@ def headline(rows: Frame) -> Frame:
         line["calibration_error"] = calibration_error(same, p) if len(part) and cell not in TRIVIAL else np.nan
         line["decided"] = len(decided) / len(part) if len(part) else np.nan
         line["accuracy_decided"] = (decided["verdict"] == decided["label"]).mean()
+        line["sure_and_wrong"] = None if cell in TRIVIAL else int(is_sure_and_wrong(part).sum())
         lines.append(line)
-    return pd.DataFrame(lines)
+    return pd.DataFrame(lines).astype({"sure_and_wrong": "Int64"})
 
 
-def _on_both_classes(measure: Callable[[np.ndarray], Any], same: Any, groups: Any) -> tuple[float, float, float]:
+def _on_both_classes(
+    measure: Callable[[np.ndarray], np.ndarray], same: np.ndarray, groups: ArrayLike
+) -> tuple[float, float, float]:
     """A measure that is a function of the pairs' weights, and its 95% interval. With one class it has no value."""
     if not 0 < same.sum() < len(same):
         return np.nan, np.nan, np.nan
     value = float(measure(np.ones((1, len(same)), np.float32))[0])
-    low, high = interval(measure(bootstrap_weights(groups)), groups.nunique())
+    low, high = interval(measure(bootstrap_weights(groups)), len(np.unique(groups)))
     return (value, low, high) if low < high else (value, np.nan, np.nan)  # no variation is not certainty
 
 
@@ -109,7 +130,8 @@ def counts(rows: Frame) -> Frame:
     """What was counted apart, and what each pair cost."""
     lines = []
     for cell, part in by_cell(rows):
-        failed, truncated = part["status"] == "failed", part["status"] == "truncated"
+        failed = part["status"] == "failed"
+        truncated = part["status"] == "truncated"
         lines.append(
             {
                 "cell": cell,
@@ -121,6 +143,38 @@ def counts(rows: Frame) -> Frame:
                 **{name: round(part.loc[~failed, name].mean(), 1) for name in _COSTS},
             }
         )
+    return pd.DataFrame(lines)
+
+
+def loop(rows: Frame) -> Frame:
+    """Who did the work, in the cells that have open points or a model that decides. Truncated runs count."""
+    lines = []
+    for cell, part in by_cell(rows[rows["status"] != "failed"]):
+        if not (part["points"].any() or part["model_decisions"].any()):
+            continue
+        settled = {name: ratio(part[name], part["points"]) for name in SETTLED_COLUMNS}
+        lines.append(
+            {
+                "cell": cell,
+                "searched": (part["searches"] > 0).mean(),
+                "decided_by_model": ratio(part["model_decisions"], part["decisions"]),
+                "points": part["points"].mean(),
+                **settled,
+                "left_open": 1 - ratio(part[SETTLED_COLUMNS].to_numpy(), part["points"]),
+            }
+        )
+    return pd.DataFrame(lines)
+
+
+def relations(rows: Frame) -> Frame:
+    """How many pairs of each label got each relation."""
+    lines = []
+    for cell, part in by_cell(scored(rows)):
+        if part["relation"].isna().all():
+            continue
+        for label, some in part.groupby("label"):
+            found = some["relation"].fillna("unknown").tolist()
+            lines.append({"cell": cell, "label": label, **{name: found.count(name) for name in _RELATIONS}})
     return pd.DataFrame(lines)
 
 
@@ -136,7 +190,8 @@ def twins(rows: Frame, setting: str) -> Iterator[tuple[str, Frame]]:
 def papers_measures(rows: Frame) -> Frame:
     """For the cells that vote, under each of the paper's two rules."""
     voted = scored(rows).dropna(subset="paper_label")
-    framings, lines = dict(twins(voted, "framing")), []
+    framings = dict(twins(voted, "framing"))
+    lines = []
     for cell, part in by_cell(voted):
         for vote, column in VOTES.items():
             right = part[column] == part["label"]
@@ -154,9 +209,11 @@ def papers_measures(rows: Frame) -> Frame:
 def biases(rows: Frame) -> Frame:
     """`yes_bias` is the share of yes among the samples, less the share of pairs for which yes is right."""
     kept = scored(rows)
-    orders, lines = dict(twins(kept, "order")), []
+    orders = dict(twins(kept, "order"))
+    lines = []
     for cell, part in by_cell(kept):
-        both, with_axis = orders.get(cell), part[part["axis"].fillna("") != ""]
+        both = orders.get(cell)
+        with_axis = part[part["axis"].fillna("") != ""]
         lines.append(
             {
                 "cell": cell,

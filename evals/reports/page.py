@@ -4,25 +4,28 @@ import base64
 import gzip
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from ...graphs.schema.events import Event, load_events
 from ...tools.formats.html import render_page
-from . import plots
 from ..sweeps.store import SweepStore
-from .measures import TRIVIAL, by_cell, coverage_curve, is_right, scored
+from . import plots
+from .measures import TRIVIAL, Frame, by_cell, coverage_curve, is_right, scored
 from .report import TITLES, Report, readable
 
-MOST_TRACES = 2000  # about 10 kB each
+MOST_TRACES = 100  # about 10 kB each
+MOST_LISTED = 1000
 _MOST_CURVES = 7
 
 
 def report_page(report: Report, draw_trace: Callable[[Sequence[Event]], str]) -> str:
     real = report.rows[~report.rows["cell"].isin(TRIVIAL)]
     wrong = real[~is_right(real)]
-    stores = {folder: SweepStore(Path(folder)).runs for folder in set(wrong["sweep"])}
-    embedded = wrong.assign(turn=wrong.groupby("cell").cumcount()).sort_values("turn", kind="stable").head(MOST_TRACES)
-    traces = {row.Index: _packed(draw_trace(load_events(stores[row.sweep], row.run))) for row in embedded.itertuples()}
+    listed = _worst_first(wrong).head(MOST_LISTED)
+    stores = {folder: SweepStore(Path(folder)).runs for folder in set(listed["sweep"])}
+    traces = {
+        index: _packed(draw_trace(load_events(stores[row["sweep"]], row["run"])))
+        for index, row in listed.head(MOST_TRACES).to_dict("index").items()
+    }
     return render_page(
         Path(__file__).parent / "templates" / "report.html",
         report=report,
@@ -31,9 +34,16 @@ def report_page(report: Report, draw_trace: Callable[[Sequence[Event]], str]) ->
             "Accuracy and AUC of each cell": _scores(report),
             "Accuracy against coverage, and calibration": _curves(report),
         },
-        wrong={cell: list(part.fillna({"verdict": "failed"}).itertuples()) for cell, part in by_cell(wrong)},
+        wrong={cell: list(part.fillna({"verdict": "failed"}).itertuples()) for cell, part in by_cell(listed)},
+        wrong_counts=wrong["cell"].value_counts().to_dict(),
         traces=traces,
     )
+
+
+def _worst_first(wrong: Frame) -> Frame:
+    """The cells take turns, each giving the mistake of which it was surest."""
+    by_sureness = wrong.assign(sureness=(wrong["p_same"] - 0.5).abs()).sort_values("sureness", ascending=False)
+    return by_sureness.assign(turn=by_sureness.groupby("cell").cumcount()).sort_values("turn", kind="stable")
 
 
 def _packed(page: str) -> str:
@@ -56,7 +66,7 @@ def _scores(report: Report) -> str:
 
 def _curves(report: Report) -> str:
     figure, (coverage, reliability) = plots.panels(2, width=5.5, height=3.8)
-    cells: Any = [item for item in by_cell(scored(report.rows)) if item[0] not in TRIVIAL]
+    cells = [item for item in by_cell(scored(report.rows)) if item[0] not in TRIVIAL]
     for i, (name, part) in enumerate(sorted(cells, key=lambda item: -item[1]["right"].mean())[:_MOST_CURVES]):
         coverage.plot(*coverage_curve(part), label=plots.literal(name), markersize=4, markevery=0.15, **plots.style(i))
         bins = part.groupby((part["p_same"] * 5).clip(upper=4.99).astype(int))[["p_same", "same"]].mean()

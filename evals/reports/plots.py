@@ -2,10 +2,11 @@
 
 import base64
 import io
+import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -17,9 +18,9 @@ def style(i: int) -> dict[str, str]:
     return {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)]}
 
 
-def panels(count: int, columns: int = 3, width: float = 4.4, height: float = 3.4) -> tuple[Figure, list[Any]]:
+def panels(count: int, columns: int = 3, width: float = 4.4, height: float = 3.4) -> tuple[Figure, list[Axes]]:
     columns = min(columns, count)
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     figure = Figure((width * columns, height * rows), layout="constrained")
     axes = [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
     for axis in axes:
@@ -29,7 +30,7 @@ def panels(count: int, columns: int = 3, width: float = 4.4, height: float = 3.4
     return figure, axes
 
 
-def literal(label: Any) -> str:
+def literal(label: object) -> str:
     """A label that matplotlib will not read as mathematics."""
     return str(label).replace("$", r"\$")
 
@@ -40,7 +41,7 @@ def error_bars(values: Sequence[Sequence[float]]) -> tuple[np.ndarray, np.ndarra
     return middle, np.nan_to_num(np.array([middle - low, high - middle])).clip(0)
 
 
-def forest(axis: Any, labels: Sequence[str], values: Sequence[Sequence[float]], muted: Sequence[str] = ()) -> None:
+def forest(axis: Axes, labels: Sequence[str], values: Sequence[Sequence[float]], muted: Sequence[str] = ()) -> None:
     """A dot and an interval for each label, the first at the top."""
     middle, bars = error_bars(values)
     for i, label in enumerate(labels):

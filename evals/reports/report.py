@@ -12,16 +12,19 @@ import pandas as pd
 from ...tools.errors import InputError
 from ...tools.formats.files import replacing, write_text
 from ...tools.formats.spreadsheets import write_sheet
+from ...tools.text import squeeze
+from ..sweeps.manifest import read_manifest
+from ..sweeps.results import load_results
+from ..sweeps.store import SweepStore
 from . import measures
 from .audit import audit, comparisons
-from ..sweeps.store import SweepStore
-from ..sweeps.manifest import read_manifest
 from .measures import TRIVIAL, Frame
-from ..sweeps.results import load_results
 
 TITLES = {
     "scores": "Scores, with 95% intervals",
     "comparisons": "Paired comparisons of accuracy",
+    "loop": "Who decided, and who settled the open points",
+    "relations": "Relations found, by label",
     "paper": "The paper's measures",
     "biases": "Biases",
     "counts": "Rows counted apart, and the cost of a pair",
@@ -50,15 +53,18 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
     manifests = [read_manifest(folder) for folder in folders]
     short = [folder.resolve().name for folder in folders]
     names = short if len(set(short)) == len(short) else list(map(str, folders))
-    parts, planned = [], 0
+    same_data = len({manifest.data_hash for manifest in manifests}) == 1
+    parts = []
+    planned = 0
     for folder, name, manifest in zip(folders, names, manifests, strict=True):
-        if not len(part := load_results(folder)):
+        part = load_results(folder)
+        if part.empty:
             raise InputError(f"The sweep in {folder} has no rows yet. Run it first.")
-        planned += len(manifest["cells"]) * SweepStore(folder).db.rows("SELECT count(*) FROM pairs")[0][0]
+        planned += len(manifest.cells) * len(SweepStore(folder).pairs())
         part["sweep"] = str(folder)
         if len(folders) > 1:
             part["cell"] = f"{name}/" + part["cell"]
-        if len({manifest["pins"]["the data"] for manifest in manifests}) > 1:
+        if not same_data:
             part["id"] = f"{name}/" + part["id"]
         parts.append(part)
     real = pd.concat(parts, ignore_index=True)
@@ -70,12 +76,14 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
     tables = {
         "scores": measures.headline(rows),
         "comparisons": comparisons(rows, against),
+        "loop": measures.loop(real),
+        "relations": measures.relations(real),
         "paper": measures.papers_measures(real),
         "biases": measures.biases(real),
         "counts": measures.counts(real),
         **{f"by_{name}": measures.breakdown(rows, name) for name in _BREAKDOWNS},
     }
-    pair_sets = dict.fromkeys(manifest["pairs"] for manifest in manifests)
+    pair_sets = dict.fromkeys(manifest.pairs for manifest in manifests)
     return Report(
         title=f"{', '.join(names)}: {real['id'].nunique():,} pairs of {', '.join(pair_sets)}",
         rows=rows,
@@ -97,7 +105,7 @@ def readable(table: Frame) -> Frame:
     for name in table.columns:
         if name.endswith(("_low", "_high")) or table[name].isna().all():
             continue
-        column = pd.Series([_cell(name, value) for value in table[name]], table.index)
+        column = pd.Series([_cell(name, value) for value in table[name].astype(object)], table.index)
         if f"{name}_low" in table:
             bounds = zip(table[f"{name}_low"], table[f"{name}_high"], strict=True)
             spans = [f" [{low:.2f}, {high:.2f}]" if np.isfinite(low) else "" for low, high in bounds]
@@ -107,9 +115,15 @@ def readable(table: Frame) -> Frame:
 
 
 def _wide(breakdown: Frame, by: str) -> Frame:
-    texts = [f"{accuracy:.2f} ({n})" for accuracy, n in zip(breakdown["accuracy"], breakdown["n"], strict=True)]
-    wide = breakdown.assign(text=texts).pivot(index="cell", columns=by, values="text")
-    return wide.reindex(list(dict.fromkeys(breakdown["cell"]))).fillna("").reset_index().rename_axis(columns=None)
+    """A column for each value. The values are the user's, and may be anything."""
+    lines: dict[str, dict[str, str]] = {}
+    for line in breakdown.to_dict("records"):
+        heading = squeeze(str(line[by]))
+        if heading in ("cell", ""):
+            heading = f'"{heading}"'
+        lines.setdefault(line["cell"], {"cell": line["cell"]})[heading] = f"{line['accuracy']:.2f} ({line['n']})"
+    wide = pd.DataFrame(lines.values()).fillna("")
+    return wide[["cell", *sorted(wide.columns[1:])]]
 
 
 def _cell(name: str, value: Any) -> str:
@@ -118,7 +132,7 @@ def _cell(name: str, value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if not isinstance(value, float):
-        return str(value)
+        return squeeze(str(value))
     if name in ("p", "p_holm"):
         return "<0.001" if value < 0.001 else f"{value:.3f}"
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:,.2f}"

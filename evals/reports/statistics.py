@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 
 RESAMPLES = 2000
@@ -24,16 +26,26 @@ class PairedTest:
     detectable: float
 
 
-def bootstrap_weights(groups: Any, seed: int = 0) -> np.ndarray:
+def bootstrap_weights(groups: ArrayLike, seed: int = 0) -> np.ndarray:
     """How often each row is drawn in each resample of whole groups: RESAMPLES by rows."""
     codes, names = pd.factorize(np.asarray(groups), sort=True)
-    draws = stats.multinomial.rvs(len(names), np.full(len(names), 1 / len(names)), RESAMPLES, random_state=seed)
-    return np.asarray(draws, np.float32)[:, codes]
+    return _draws(len(names), seed)[:, codes]
+
+
+@lru_cache(maxsize=2)
+def _draws(groups: int, seed: int) -> np.ndarray:
+    """The cells of a report have the same groups, so their draws are made once."""
+    random = np.random.default_rng(seed)
+    draws = np.empty((RESAMPLES, groups), np.float32)
+    for counts in draws:
+        counts[:] = np.bincount(random.integers(groups, size=groups), minlength=groups)
+    return draws
 
 
 def interval(values: np.ndarray, groups: int | None = None) -> tuple[float, float]:
     """The 95% percentile interval, widened for few groups, where the plain one is too narrow (Hesterberg, 2015)."""
-    if not len(values := values[np.isfinite(values)]) or (groups is not None and groups < 2):
+    values = values[np.isfinite(values)]
+    if not len(values) or (groups is not None and groups < 2):
         return np.nan, np.nan
     tail = ALPHA / 2
     if groups:
@@ -42,9 +54,10 @@ def interval(values: np.ndarray, groups: int | None = None) -> tuple[float, floa
     return float(low), float(high)
 
 
-def weighted_mean(values: Any, weights: np.ndarray) -> np.ndarray:
+def weighted_mean(values: ArrayLike, weights: np.ndarray) -> np.ndarray:
     """One mean for each row of weights. NaN values are left out, and a mean of nothing is NaN."""
-    known = np.isfinite(values := np.asarray(values, np.float32))
+    values = np.asarray(values, np.float32)
+    known = np.isfinite(values)
     with np.errstate(invalid="ignore", divide="ignore"):
         return (weights @ np.where(known, values, 0)) / (weights @ known.astype(np.float32))
 
@@ -58,43 +71,55 @@ def weighted_auc(same: np.ndarray, score: np.ndarray, weights: np.ndarray) -> np
         return (high * (low.cumsum(1) - low / 2)).sum(1) / (high.sum(1) * low.sum(1))
 
 
-def proportion_interval(hits: np.ndarray, groups: Any) -> tuple[float, float]:
+def proportion_interval(hits: np.ndarray, groups: ArrayLike) -> tuple[float, float]:
     """By bootstrap over groups. With no variation that has no width, so Wilson's over the groups stands in."""
-    count = len(set(groups))
+    count = len(np.unique(groups))
     if hits.min() == hits.max():
         wilson = stats.binomtest(int(hits[0]) * count, count).proportion_ci(1 - ALPHA, "wilson")
         return float(wilson.low), float(wilson.high)
     return interval(weighted_mean(hits, bootstrap_weights(groups)), count)
 
 
-def paired_test(first: np.ndarray, second: np.ndarray, groups: Any) -> PairedTest:
+def paired_test(first: np.ndarray, second: np.ndarray, groups: ArrayLike) -> PairedTest:
     """Whether two cells differ in accuracy on the same pairs: McNemar's exact test, or a sign-flip test of groups."""
     gain = first.astype(float) - second.astype(float)
-    totals: Any = pd.Series(gain).groupby(np.asarray(groups)).agg(["sum", "size"])
-    sums, sizes, count = totals["sum"].to_numpy(), totals["size"].to_numpy(), len(totals)
-    if count == len(gain):
-        from statsmodels.stats.contingency_tables import mcnemar
-
-        result: Any = mcnemar([[0, (gain > 0).sum()], [(gain < 0).sum(), 0]], exact=True)
-        p, method = result.pvalue, "McNemar"
+    codes, names = pd.factorize(np.asarray(groups), sort=True)
+    sums = np.bincount(codes, gain)
+    if len(names) == len(gain):
+        method = "McNemar"
+        p = _mcnemar(int((gain > 0).sum()), int((gain < 0).sum()))
     else:
-        p, method = _sign_flip(sums[sums != 0]), "sign-flip by group"
-    low, high = interval(weighted_mean(gain, bootstrap_weights(groups)), count)
-    detectable = np.nan
-    if count > 1:
-        error = np.sqrt(count / (count - 1) * ((sums - gain.mean() * sizes) ** 2).sum()) / len(gain)
-        # An exact test needs six groups to disagree, all one way, before p can fall below 0.05. For that to happen
-        # four times in five, about eight must be expected.
-        detectable = min(
-            max((stats.t.ppf(1 - ALPHA / 2, count - 1) + stats.t.ppf(POWER, count - 1)) * error, 8 / len(gain)), 1
-        )
-    return PairedTest(float(gain.mean()), low, high, float(p), method, float(detectable))
+        method = "sign-flip by group"
+        p = _sign_flip(sums[sums != 0])
+    low, high = interval(weighted_mean(gain, bootstrap_weights(groups)), len(names))
+    return PairedTest(float(gain.mean()), low, high, float(p), method, _detectable(sums, np.bincount(codes)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    from statsmodels.stats.multitest import multipletests
+    """Holm's correction for several tests: the smallest p is multiplied by their number, the next by one less."""
+    order = np.argsort(p_values, kind="stable")
+    scaled = np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1)
+    corrected = np.empty(len(order))
+    corrected[order] = np.maximum.accumulate(scaled).clip(max=1)
+    return corrected.tolist()
 
-    return np.asarray(multipletests(p_values, method="holm")[1]).tolist() if len(p_values) else []
+
+def _mcnemar(gained: int, lost: int) -> float:
+    return stats.binomtest(gained, gained + lost).pvalue if gained or lost else 1.0
+
+
+def _detectable(sums: np.ndarray, sizes: np.ndarray) -> float:
+    """From each group's total gain and size."""
+    count = len(sums)
+    pairs = sizes.sum()
+    if count < 2:
+        return np.nan
+    residuals = sums - sizes * sums.sum() / pairs
+    error = np.sqrt(count / (count - 1) * (residuals**2).sum()) / pairs
+    errors_needed = stats.t.ppf(1 - ALPHA / 2, count - 1) + stats.t.ppf(POWER, count - 1)
+    # An exact test needs six groups to disagree, all one way, before p can fall below 0.05. For that to happen
+    # four times in five, about eight must be expected.
+    return float(min(max(errors_needed * error, 8 / pairs), 1))
 
 
 def _sign_flip(sums: np.ndarray) -> float:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...graphs.schema.events import Decided, of_kind
 from ..reports import plots
-from ..reports.measures import Frame, by_cell, is_right, share, triple
+from ..reports.measures import Frame, by_cell, is_right, ratio, share, triple
 from ..reports.statistics import holm
 from .arms import bounds, gain
 from .base import Findings, Setup, Study, needs_literature
@@ -33,13 +33,18 @@ def _gather(setup: Setup) -> list[Any]:
 
 def analyse(rows: Frame, decisions: Frame) -> Findings:
     rows = rows.assign(right=is_right(rows))
-    lines, agent = [], rows[rows["cell"] == "agent"]
+    agent = rows[rows["cell"] == "agent"]
+    lines = []
     for name, part in by_cell(rows):
         votes = {
             f"{vote}_vote": (part[column] == part["label"]).mean() if part[column].notna().all() else np.nan
             for vote, column in (("weighted", "paper_label"), ("majority", "majority_label"))
         }
-        cost = {"tokens": (part["prompt_tokens"] + part["output_tokens"]).mean(), "searches": part["searches"].mean()}
+        cost = {
+            "tokens": (part["prompt_tokens"] + part["output_tokens"]).mean(),
+            "searches": part["searches"].mean(),
+            "decided_by_model": ratio(part["model_decisions"], part["decisions"]),
+        }
         lines.append(
             {"arm": name, "n": len(part), **triple("accuracy", share(part["right"], part["group"])), **votes, **cost}
         )

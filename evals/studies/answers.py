@@ -9,8 +9,8 @@ from scipy import stats
 from sklearn.decomposition import PCA
 
 from ...graphs.schema.events import Assessed, Searched, of_kind, result_of
-from ...tools.formats.dates import read_date
 from ...tools.errors import InputError
+from ...tools.formats.dates import read_date
 from ...tools.literature.base import Paper
 from ..reports import plots
 from ..reports.measures import Frame, mean_with_interval, triple

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...tools.checker.calibration import pair_kind
+from ...tools.checker.language.claims import pair_kind
 from ..reports import plots
 from ..reports.measures import Frame, share, triple
 from .arms import by_vote, legend, plot_dots, with_sizes
@@ -14,7 +14,8 @@ _SPLITS = {"axis": "true axis", "cpc": "CPC class", "texts": "kinds of text"}
 
 
 def _gather(setup: Setup) -> list[Any]:
-    return [setup.rows.assign(texts=[pair_kind(setup.pairs[name].a, setup.pairs[name].b) for name in setup.rows["id"]])]
+    texts = [pair_kind(setup.pairs[name].a, setup.pairs[name].b) for name in setup.rows["id"]]
+    return [setup.rows.assign(texts=texts)]
 
 
 def analyse(rows: Frame) -> Findings:

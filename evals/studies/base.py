@@ -11,23 +11,22 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ...graphs.schema.events import Event, load_events
-from ...graphs.context.run import RunContext
-from ...graphs.schema.settings import Settings
-from ...graphs.runs.spec import prepare
+from ...graphs.context.models import Models
 from ...graphs.context.resources import Resources
+from ...graphs.schema.events import Event, load_events
+from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError, ModelError
 from ...tools.formats.files import replacing, write_text
 from ...tools.formats.spreadsheets import write_sheet
 from ...tools.text import clean
-from ..sweeps.estimate import Estimate, estimate
-from ..sweeps.store import SweepStore
-from ..reports.measures import Frame, scored
 from ..datasets.pairs import Pair
-from ..sweeps.plan import Plan, make_plan
+from ..reports.measures import Frame, scored
 from ..reports.plots import literal
 from ..reports.report import as_latex, records
+from ..sweeps.estimate import Estimate, estimate
+from ..sweeps.plan import Plan, Resolver, make_plan
 from ..sweeps.results import load_results
+from ..sweeps.store import SweepStore
 
 Grid = Mapping[str, Any]
 
@@ -54,7 +53,7 @@ class Setup:
     cutoff: str
     weights: str | None
     sweep: Path = Path()
-    _runs: dict[str, RunContext] = field(default_factory=dict)
+    _models: dict[str, Models] = field(default_factory=dict)
 
     @property
     def settings(self) -> Settings:
@@ -62,7 +61,7 @@ class Setup:
 
     @cached_property
     def resources(self) -> Resources:
-        return Resources(self.settings.home)
+        return Resources(self.settings)
 
     @cached_property
     def pairs(self) -> dict[str, Pair]:
@@ -84,26 +83,20 @@ class Setup:
         store = SweepStore(self.sweep).runs
         return ((row, load_events(store, row.run)) for row in rows.itertuples())
 
-    def caller(self, model: str) -> RunContext:
-        """For model calls outside the sweep. They are cached too, so a stopped study resumes."""
-        if model not in self._runs:
-            roles = dict.fromkeys(("planner", "questioner", "answerer", "judge_model"))
-            started = prepare(
-                self.settings.replace(model=model, strategy="baseline", **roles), self.resources, may_substitute=False
-            )
-            self._runs[model] = RunContext(started.model_copy(update={"run": "studies"}), self.settings, self.resources)
-        return self._runs[model]
+    def caller(self, model: str) -> Models:
+        """For calls outside the sweep, with `model` as the judge. They are cached too, so a stopped study resumes."""
+        if model not in self._models:
+            resources = self.resources.with_settings(self.settings.replace(judge_model=model))
+            self._models[model] = Models.for_task("studies", resources, "judge")
+        return self._models[model]
 
     def perplexity(self, model: str, text: str) -> float:
-        run = self.caller(model)
-        return run.memo.get(
-            "perplexity",
-            [run.started.pins[model], text],
-            lambda: self.resources.model(run.settings, model).perplexity(clean(text)),
-        )
+        models = self.caller(model)
+        key = [models.fingerprint("judge"), text]
+        return models.cache.get("perplexity", key, lambda: self.resources.model(model).perplexity(clean(text)))
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return self.resources.embedder(self.settings).embed([clean(text) for text in texts])
+        return self.resources.embedder.embed([clean(text) for text in texts])
 
 
 @dataclass(frozen=True)
@@ -119,14 +112,21 @@ class Study:
     requires: Sequence[Callable[[Setup], object]] = ()
     extra_calls: int = 0  # for each pair and model, outside the sweep
 
-    def set_up(self, pairs: str, given: Mapping[str, Any], cutoff: str = "", weights: str | None = None) -> Setup:
+    def set_up(
+        self,
+        pairs: str,
+        given: Mapping[str, Any],
+        cutoff: str = "",
+        weights: str | None = None,
+        resolve: Resolver | None = None,
+    ) -> Setup:
         if "strategy" in given:
             raise InputError("A study chooses its own strategies. Drop --strategy, or use `tellapart sweep`.")
         every = make_plan(pairs, {**given, "strategy": "baseline"})
         models = list(dict.fromkeys(cell.settings.model or "default" for cell in every.cells))
         grids = self.grids(models) if self.grids else [{"strategy": "baseline"}]
         cells = [{"model": models[0], **grid} | ({"k": given["k"]} if "k" in given else {}) for grid in grids]
-        return Setup(make_plan(pairs, given, cells), models, cutoff, weights)
+        return Setup(make_plan(pairs, given, cells, resolve), models, cutoff, weights)
 
     def estimate(self, setup: Setup, workers: int = 1) -> Estimate:
         pairs = list(setup.pairs.values())
@@ -142,15 +142,14 @@ class Study:
 
     def check(self, setup: Setup) -> None:
         """Say what is lacking before any long work starts."""
-        with setup.resources.guard(setup.settings):
-            for requirement in self.requires:
-                requirement(setup)
+        for requirement in self.requires:
+            requirement(setup)
 
     def conclude(self, setup: Setup, out: Path) -> Findings:
         setup.sweep = out / "sweep"
-        with setup.resources.guard(setup.settings):
-            found = self.analyse(*self.gather(setup))
-        tables, notes = dict(found.tables), list(found.notes)
+        found = self.analyse(*self.gather(setup))
+        tables = dict(found.tables)
+        notes = list(found.notes)
         if found.beside:
             tables["Beside the paper"] = pd.DataFrame(list(found.beside), columns=["measure", "paper", "ours"])
         if self.grids and (apart := len(setup.all_rows) - len(setup.rows)):

@@ -32,12 +32,12 @@ def _two_models(setup: Setup) -> None:
 
 def _spread(setup: Setup, model: str, question: str) -> float:
     """The root mean square distance of ten answers, at temperatures 0.1 to 1, from their mean."""
-    run = setup.caller(model)
+    models = setup.caller(model)
     requests = [
-        replace(run.sampled("answer-alone", {"question": question}, 80, i), temperature=t)
+        replace(models.sampled("answer-alone", {"question": question}, 80, i), temperature=t)
         for i, t in enumerate(_TEMPERATURES)
     ]
-    vectors = setup.embed([reply.text for reply in run.ask("judge", "open-endedness", requests)])
+    vectors = setup.embed([reply.text for reply in models.ask("judge", "open-endedness", requests)])
     return float(np.sqrt(vectors.var(0).sum()))
 
 
@@ -66,7 +66,8 @@ def _traits(questions: Frame) -> dict[str, float]:
 
 
 def analyse(rows: Frame, questions: Frame) -> Findings:
-    rows, questions = rows.assign(answerer=rows["model"]), questions.assign(answerer=questions["model"])
+    rows = rows.assign(answerer=rows["model"])
+    questions = questions.assign(answerer=questions["model"])
     questions["what_is"] = questions["text"].str.contains(r"\bwhat (?:is|are)\b", flags=re.IGNORECASE)
     questions["words"] = questions["text"].str.split().str.len()
     table = measured(rows, ["questioner", "answerer"])

@@ -18,7 +18,7 @@ def _matched(setup: Setup) -> list[tuple[str, str, str]]:
     """(year, a patent's abstract, the abstract of a paper of that year), each text once."""
     papers: dict[str, list[str]] = {}
     for path in setup.settings.corpus:
-        for paper in setup.resources.corpus(setup.settings, path).shelf().papers:
+        for paper in setup.resources.corpus(path).shelf().papers:
             papers.setdefault((paper.date or "")[:4], []).append(paper.abstract)
     for abstracts in papers.values():
         Random(setup.settings.seed).shuffle(abstracts)

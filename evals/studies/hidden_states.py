@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...tools.storage.cache import Cache, RunCache
-from ...tools.models.encoders import Encoder
 from ...tools.models.base import Message
+from ...tools.models.encoders import Encoder
+from ...tools.storage.cache import Cache, RunCache
 
 
 class HiddenStates(Encoder):

@@ -12,12 +12,12 @@ from sklearn.preprocessing import StandardScaler
 from ...graphs.context.prompts import Prompts, read_overrides
 from ...tools.errors import InputError
 from ...tools.models.weights import STARTERS
-from .hidden_states import HiddenStates
 from ...tools.text import clean
 from ..reports import plots
 from ..reports.measures import Frame, share, triple
 from .arms import bounds, legend
 from .base import Findings, Setup, Study
+from .hidden_states import HiddenStates
 
 _FEWEST = 6
 _SHUFFLES = 5
@@ -37,7 +37,7 @@ def _weights(setup: Setup) -> dict[str, str]:
 def _gather(setup: Setup) -> list[Any]:
     pairs, prompts, found = list(setup.pairs.values()), Prompts(read_overrides(setup.settings.prompts)), {}
     for model, repo in _weights(setup).items():
-        reader = HiddenStates(repo, setup.settings.threads)
+        reader = HiddenStates(repo, setup.settings.threads, setup.settings.offline)
         read = []
         for pair in pairs:
             messages = prompts.render(

@@ -15,12 +15,12 @@ from pydantic import TypeAdapter
 from ...graphs.context.resources import Resources
 from ...graphs.runs.bundles import entries_for
 from ...graphs.runs.launcher import open_run
-from ...graphs.schema.events import Event, Started, start_of
+from ...graphs.schema.events import Started
 from ...graphs.schema.settings import Settings
 from ...tools.errors import TellapartError, one_line
 from ...tools.literature.catalogue import Found, PaperText, SearchOutcome
 from ..dask_client import Cluster, connect
-from .tasks import Executor, Runs, Task, run_task, worker_resources
+from .tasks import Executor, Outcome, Task, run_task, worker_resources
 
 _PATIENCE = 1800  # seconds for which a worker waits for the coordinator
 
@@ -29,16 +29,16 @@ _PATIENCE = 1800  # seconds for which a worker waits for the coordinator
 class _RemoteRun:
     """With the cache entries that it used, so that replays and bundles work on the coordinator."""
 
-    events: list[Event]
+    outcome: Outcome
     cache_entries: list[dict]
 
 
 @contextmanager
 def on_cluster(address: str, resources: Resources) -> Iterator[Executor]:
-    def collect(future: Future[list[_RemoteRun]]) -> Runs:
+    def collect(future: Future[list[_RemoteRun]]) -> list[Outcome]:
         for run in future.result():
-            resources.cache.adopt(start_of(run.events).run, run.cache_entries)
-        return [run.events for run in future.result()]
+            resources.cache.adopt(run.outcome.result.run, run.cache_entries)
+        return [run.outcome for run in future.result()]
 
     with connect(address) as cluster:
         channel = f"tellapart-{secrets.token_hex(6)}"
@@ -113,5 +113,5 @@ def _on_worker(task: Task, channel: str) -> list[_RemoteRun]:
     own = Settings.load()
     machine = task.machine.replace(home=own.home, threads=own.threads or task.machine.threads)
     resources = worker_resources(machine, exempt=cluster.contacts_of_this_worker())
-    runs = run_task(replace(task, machine=machine), resources, lambda started: _Relay(cluster, channel, started))
-    return [_RemoteRun(events, entries_for(resources.cache, start_of(events).run, full_text=False)) for events in runs]
+    outcomes = run_task(replace(task, machine=machine), resources, lambda started: _Relay(cluster, channel, started))
+    return [_RemoteRun(one, entries_for(resources.cache, one.result.run, full_text=False)) for one in outcomes]

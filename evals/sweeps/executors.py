@@ -16,7 +16,7 @@ from ...tools.models.names import server_name
 from ...tools.models.pool import default_threads
 from .dask import on_cluster
 from .plan import Plan
-from .tasks import Executor, Runs, Task, run_task, worker_resources
+from .tasks import Executor, Outcome, Task, run_task, worker_resources
 
 
 def open_executor(
@@ -37,8 +37,8 @@ def _uses_only_servers(plan: Plan) -> bool:
 
 
 def _on_this_thread(resources: Resources) -> Executor:
-    def submit(task: Task) -> Future[Runs]:
-        future: Future[Runs] = Future()
+    def submit(task: Task) -> Future[list[Outcome]]:
+        future: Future[list[Outcome]] = Future()
         future.set_result(run_task(task, resources))
         return future
 
@@ -68,7 +68,7 @@ def _in_processes(machine: Settings, workers: int) -> Iterator[Executor]:
             child.terminate()
 
 
-def _in_process(task: Task) -> Runs:
+def _in_process(task: Task) -> list[Outcome]:
     return run_task(task, worker_resources(task.machine))
 
 

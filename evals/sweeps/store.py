@@ -1,5 +1,6 @@
 """A sweep's folder: its runs in a run store, and beside that the labels, which no run ever sees."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -24,9 +25,19 @@ class SweepStore:
         self.runs = RunStore(folder / "runs.sqlite")
 
     def add_pairs(self, pairs: Sequence[Pair]) -> None:
-        rows = [(p.id, p.label, p.group, p.kind, p.axis, p.cpc, p.year, p.a.split() == p.b.split()) for p in pairs]
+        rows = [
+            (pair.id, pair.label, pair.group, pair.kind, pair.axis, pair.cpc, pair.year, pair.identical)
+            for pair in pairs
+        ]
         with self.db.transaction() as db:
             db.executemany("INSERT OR IGNORE INTO pairs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", rows)
+
+    def pairs(self) -> list[sqlite3.Row]:
+        return self.db.rows("SELECT * FROM pairs ORDER BY position")
+
+    def run_ids(self) -> dict[tuple[str, str], str]:
+        """By pair and cell."""
+        return {(pair, cell): run for pair, cell, run in self.db.rows("SELECT pair, cell, run FROM rows")}
 
     def lacking_cosine(self) -> set[str]:
         return {row[0] for row in self.db.rows("SELECT id FROM pairs WHERE cosine IS NULL")}

@@ -7,16 +7,16 @@ from functools import cache
 from pathlib import Path
 
 from ...graphs.context.resources import Loaded, Resources
+from ...graphs.context.run import RunContext
 from ...graphs.runs.launcher import open_run
 from ...graphs.runs.runner import run_to_end
 from ...graphs.runs.spec import check_fit, checked_patent
 from ...graphs.schema.events import Event, Finished, Started, result_of
-from ...graphs.schema.result import failure
+from ...graphs.schema.result import Result, failure
 from ...graphs.schema.settings import Settings
-from ...tools.errors import TellapartError, one_line
+from ...tools.errors import InputError, TellapartError, one_line
 from ...tools.literature.catalogue import Catalogue
 
-Runs = list[list[Event]]  # the events of each of a task's runs
 Relay = Callable[[Started], Catalogue]
 
 
@@ -29,15 +29,24 @@ class Task:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """One run of a task. It is `refused` if its texts are at fault, so that trying again is of no use."""
+
+    events: list[Event]
+    result: Result
+    refused: bool = False
+
+
+@dataclass(frozen=True)
 class Executor:
     """Where tasks run. `width` says how many to keep submitted, and `collect` takes a finished one's runs."""
 
     submit: Callable[[Task], Future]
     width: Callable[[], int]
-    collect: Callable[[Future], Runs] = Future.result
+    collect: Callable[[Future], list[Outcome]] = Future.result
 
 
-def run_task(task: Task, resources: Resources, relay: Relay | None = None) -> Runs:
+def run_task(task: Task, resources: Resources, relay: Relay | None = None) -> list[Outcome]:
     return [_run(started, resources, relay) for started in task.starts]
 
 
@@ -51,23 +60,36 @@ def _loaded_in(_home: Path) -> Loaded:
     return Loaded()
 
 
-def _run(started: Started, resources: Resources, relay: Relay | None) -> list[Event]:
+def _run(started: Started, resources: Resources, relay: Relay | None) -> Outcome:
     """Whatever goes wrong ends as this run's failed result, and costs no other run."""
     events: list[Event] = []
     try:
-        checked_patent(started.a, "Text A")
-        checked_patent(started.b, "Text B")
         run = open_run(started, resources, listener=events.append)
         if relay:
             run.relay = relay(started)
-        check_fit(run)
-        run_to_end(run)
+        if refusal := _refusal(run):
+            return _failed(started, events, refusal, refused=True)
+        return Outcome(events, run_to_end(run))
     except Exception as error:
-        events = events or [started]
-        if result_of(events) is None:
-            result = failure(started.strategy, started.model, _reason(error), started.run)
-            events.append(Finished(result=result, step=events[-1].step + 1))
-    return events
+        return _failed(started, events, _reason(error))
+
+
+def _refusal(run: RunContext) -> str | None:
+    try:
+        checked_patent(run.started.a, "Text A")
+        checked_patent(run.started.b, "Text B")
+        check_fit(run)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _failed(started: Started, events: list[Event], reason: str, *, refused: bool = False) -> Outcome:
+    if result := result_of(events):
+        return Outcome(events, result)
+    events = events or [started]
+    result = failure(started.strategy, started.model, reason, started.run)
+    return Outcome([*events, Finished(result=result, step=events[-1].step + 1)], result, refused)
 
 
 def _reason(error: Exception) -> str:

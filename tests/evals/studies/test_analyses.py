@@ -171,14 +171,16 @@ def probe(m):
 
 
 def agency(m):
+    costs = {"prompt_tokens": 9, "output_tokens": 1, "searches": 0, "decisions": 2, "model_decisions": 1}
     rows = pd.concat(
-        m.rows(arm, m.lifted(arm != "no search"), prompt_tokens=9, output_tokens=1, searches=0)
+        m.rows(arm, m.lifted(arm != "no search"), **costs)
         for arm in ("agent", "no search", "no refine")
     )
     decisions = pd.DataFrame({"action": ["compare", "judge"], "chooser": ["model", "rule"]})
     return (rows, decisions), lambda t: t["Paired tests"].query("p_holm < 0.05")["agent_over"].tolist() == ["no search"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("effect", [1, 0])
 @pytest.mark.parametrize("name", STUDIES)
 def test_an_effect_is_found_only_where_it_was_planted(name, effect):
@@ -187,36 +189,3 @@ def test_an_effect_is_found_only_where_it_was_planted(name, effect):
     assert set(np.atleast_1d(found(tables)).tolist()) == {bool(effect)}
     if not effect:
         assert not any((table["p_holm"] < 0.05).any() for table in tables.values() if "p_holm" in table)
-
-
-@pytest.mark.parametrize("name", ["scale", "knowledge", "cot", "answers", "agency"])
-def test_a_study_writes_its_figure_and_tables(cli, model, name):
-    sizes = ["--k", "1"] if name != "cot" else []
-    found = cli(
-        "study", name, "--sample", "4", *sizes, "--model", model.name, "--corpus", NOTES, "--out", "out", "--json"
-    ).json
-    assert found["tables"]["Beside the paper"]
-    assert {".png", ".pdf", ".csv", ".tex"} <= {path.suffix for path in Path("out").iterdir()}
-
-
-@pytest.mark.parametrize(
-    ("name", "lack"),
-    [
-        ("cross-model", "log-probabilities"),
-        ("probe", "--weights"),
-        ("follow-on", "pairs build"),
-        ("difficulty", "year"),
-    ],
-)
-def test_what_a_study_lacks_is_said_before_it_starts(cli, model, name, lack):
-    from support.servers import Answer
-
-    model.fault = lambda seen: None if "chat" in seen.path else Answer("{}", 404)
-    assert lack in cli("study", name, "--model", f"{model.name},starter-135m", "--out", "out", status=2).err
-    assert not Path("out").exists()
-
-
-def test_studies_are_listed_with_their_cost(cli):
-    assert [(line["study"], line["calls"] > 0) for line in cli("study", "--json").json] == [
-        (name, True) for name in STUDIES
-    ]

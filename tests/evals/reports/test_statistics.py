@@ -19,6 +19,7 @@ def correlated(random, shift=0.0):
     return random.random(len(GROUPS)) < expit(shift + 2 * random.standard_normal(30)[GROUPS])
 
 
+@pytest.mark.slow
 def test_intervals_cover_about_95_percent_where_ignoring_groups_does_not():
     samples = [correlated(np.random.default_rng(seed)) for seed in range(TRIALS)]
 
@@ -29,8 +30,11 @@ def test_intervals_cover_about_95_percent_where_ignoring_groups_does_not():
     assert coverage(np.arange(len(GROUPS))) < 0.9
 
 
+@pytest.mark.slow
 def test_intervals_of_the_auc_cover_about_95_percent():
-    same, weights, covered = np.tile([True, False], 60), bootstrap_weights(GROUPS), []
+    same = np.tile([True, False], 60)
+    weights = bootstrap_weights(GROUPS)
+    covered = []
     for random in map(np.random.default_rng, range(TRIALS)):
         score = same + (random.standard_normal(30)[GROUPS] + random.standard_normal(120)) / 2**0.5
         low, high = interval(weighted_auc(same, score, weights), 30)
@@ -40,19 +44,23 @@ def test_intervals_of_the_auc_cover_about_95_percent():
 
 def test_the_auc_matches_scikit_learn_with_ties():
     random = np.random.default_rng(0)
-    same, score, weights = random.random(99) < 0.4, random.integers(5, size=99), random.integers(3, size=(1, 99))
+    same = random.random(99) < 0.4
+    score = random.integers(5, size=99)
+    weights = random.integers(3, size=(1, 99))
     assert weighted_auc(same, score, weights.astype(float))[0] == pytest.approx(
         roc_auc_score(same, score, sample_weight=weights[0])
     )
 
 
+@pytest.mark.slow
 def test_paired_tests_hold_their_level_and_find_what_they_call_detectable():
     def trials(shift):
         return [
             paired_test(correlated(r, shift), correlated(r), GROUPS) for r in map(np.random.default_rng, range(200))
         ]
 
-    null, planted = trials(0.0), trials(1.95)
+    null = trials(0.0)
+    planted = trials(1.95)
     assert np.mean([test.p < 0.05 for test in null]) <= 0.07
     assert np.mean([test.difference for test in planted]) == pytest.approx(
         np.mean([test.detectable for test in planted]), abs=0.04
@@ -62,7 +70,8 @@ def test_paired_tests_hold_their_level_and_find_what_they_call_detectable():
 
 def test_independent_pairs_get_mcnemars_test_and_holm_corrects():
     test = paired_test(np.array([1] * 8 + [0] * 2), np.array([0] * 8 + [1, 0]), np.arange(10))
-    assert (test.method, test.p) == ("McNemar", pytest.approx(stats.binomtest(1, 9).pvalue))
+    assert test.method == "McNemar"
+    assert test.p == pytest.approx(2 * 10 / 2**9)
     assert holm([0.01, 0.04, 0.03]) == pytest.approx([0.03, 0.06, 0.06])
 
 
@@ -98,12 +107,10 @@ def test_the_papers_measures():
         ]
     )
     first = measures.papers_measures(rows).iloc[0]
-    assert (first["accuracy"], first["confidence_right"], first["confidence_wrong"], first["joint_correct"]) == (
-        0.75,
-        6,
-        1,
-        0.25,
-    )
+    assert first["accuracy"] == 0.75
+    assert first["confidence_right"] == 6
+    assert first["confidence_wrong"] == 1
+    assert first["joint_correct"] == 0.25
     assert measures.headline(rows)["accuracy"][0] == 0.5  # for us a tie is never right
     assert measures.calibration_error([1, 1, 1, 0], [0.95] * 4) == pytest.approx(0.2)
 
