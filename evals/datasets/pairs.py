@@ -53,11 +53,6 @@ class Pair:
     cpc: str = ""
     year: str = ""
     related: str = ""  # family, assignee or no, where that is known
-
-    @property
-    def identical(self) -> bool:
-        return self.a.split() == self.b.split()
-
     relation: str = ""  # such as a_narrower, where that is known
 
     @property
