@@ -58,7 +58,8 @@ def settle(state: State, run: RunContext) -> Update:
     if own:
         settlement = by_statement(point, own, evidence, name, run)
     else:
-        settlement = by_leaning(point, evidence, name, run)
+        looked_up = grounds["patent"] if grounds and grounds["term"] and evidence else point["term_side"]
+        settlement = by_leaning({**point, "term_side": looked_up}, evidence, name, run)
     run.emit(Settled(settlement=settlement))
     return Update(settlements=[settlement], reports=tell(state, run, _outcome(settlement, question)))
 
