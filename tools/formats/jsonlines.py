@@ -56,8 +56,9 @@ def _parsed(line: str) -> JsonValue:
     try:
         return from_json(line)
     except ValueError:
-        mended = _LONE_SURROGATE.sub("", line).rstrip().removesuffix(",").rstrip()
-        mended = mended.removesuffix("}").rstrip().removesuffix(",") + "}" if mended.endswith("}") else mended
+        mended = _LONE_SURROGATE.sub("", line).rstrip(", \t\r\n")
+    if mended.endswith("}"):
+        mended = mended[:-1].rstrip(", \t") + "}"
     try:
         return json.loads(mended, strict=False)
     except (ValueError, RecursionError):

@@ -19,7 +19,7 @@ _HEADING = re.compile(r"#+ .*|[A-Z][A-Z ,/'&()-]{3,100}")
 
 @dataclass(frozen=True)
 class Passage:
-    """`where` is "[0023]", "claim 3", "page 4", "abstract" or, counted by us, "paragraph 7".
+    """`where` is "[0023]", "claim 3", "page 4", "abstract", "description" or, counted by us, "paragraph 7".
 
     `text` is verbatim but for its white space. The pieces of a long paragraph have the same `where`.
     """
@@ -38,6 +38,8 @@ def passages_of(text: str, *, paged: bool = False) -> list[Passage]:
                 where = block.number
             elif paged:
                 where = f"page {text.count(PAGE_BREAK, 0, block.start + offset) + 1}"
+            elif len(blocks) == 1 and len(text) > MAX_PASSAGE:  # its paragraphs were run together
+                where = "description"
             else:
                 where = f"paragraph {count}"
             passages.append(Passage(where, piece))

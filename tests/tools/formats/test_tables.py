@@ -94,11 +94,12 @@ RECORDS = [{"a": 1, "b": ["x", "y"]}, {"a": 2, "b": ["z"]}]
     "content",
     [
         "\n".join(map(json.dumps, RECORDS)),
+        '{"a": 1, "b": ["x", "y"],},\n{"a": 2, "b": ["z"]},\n',
         json.dumps(RECORDS, indent=2),
         json.dumps({"total": 2, "data": RECORDS}),
         json.dumps({"total": 2, "data": RECORDS}, indent=2),
     ],
-    ids=["lines", "array", "reply", "indented reply"],
+    ids=["lines", "lines with commas", "array", "reply", "indented reply"],
 )
 def test_json_gives_its_records_however_it_is_laid_out(tmp_path, content):
     path = tmp_path / "t.json"

@@ -26,6 +26,10 @@ def test_without_numbers_paragraphs_are_counted():
     assert [passage.where for passage in passages_of("One.\n\nTwo.")] == ["paragraph 1", "paragraph 2"]
 
 
+def test_a_description_without_paragraphs_is_cited_as_a_whole():
+    assert {passage.where for passage in passages_of("The pump runs. " * 400)} == {"description"}
+
+
 def test_a_sentence_belongs_to_the_page_on_which_it_starts():
     found = passages_of("\fIt starts. It runs\n\fover. It ends.", paged=True)
     assert found == [Passage("page 2", "It starts. It runs over."), Passage("page 3", "It ends.")]

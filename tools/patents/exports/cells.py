@@ -14,8 +14,11 @@ from ..claims.lists import label_of
 MAX_DEPTH = 12  # of a nested value
 
 # The keys under which Lens, BigQuery, PatentsView and the EPO keep the text of a structure.
-_TEXT_KEYS = ("text", "claims", "claim_text", "value", "extracted_name", "name", "assignee_organization", "code")
-_TEXT_KEYS += ("symbol", "classifications", "cpc_group_id", "p", "$", "#text", "en", "EN")
+_TEXT_KEYS = (
+    *("text", "claims", "claim_text", "p", "$", "#text", "en", "EN"),
+    *("value", "extracted_name", "name", "assignee_organization"),
+    *("code", "symbol", "classifications", "cpc_group_id"),
+)
 _LANGUAGE_KEYS = ("lang", "language", "@lang")
 _STRUCTURE = re.compile(r"""\[\s*(?:[{'"].*)?\]|\{\s*(?:['"].*)?\}""", re.DOTALL)
 
