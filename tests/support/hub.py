@@ -33,7 +33,9 @@ class Hub(Server):
 
 
 def file_answer(content, length=None):
-    return Answer(content, headers={"X-Repo-Commit": _COMMIT, "ETag": hashlib.sha256(content).hexdigest()}, length=length)
+    return Answer(
+        content, headers={"X-Repo-Commit": _COMMIT, "ETag": hashlib.sha256(content).hexdigest()}, length=length
+    )
 
 
 def _error(status, code):

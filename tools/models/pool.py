@@ -16,7 +16,6 @@ from .weights import fingerprint, model_file
 log = logging.getLogger(__name__)
 
 
-
 def default_threads() -> int:
     """The usable cores. Past four, half are assumed to be hyper-threads or efficiency cores, which slow llama.cpp."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

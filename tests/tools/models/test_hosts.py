@@ -29,12 +29,14 @@ def host(request):
         yield stand_in
 
 
-@pytest.mark.parametrize("strategy", ["baseline"])
+@pytest.mark.parametrize("strategy", ["baseline", "agent"])
 def test_a_run_reaches_a_verdict(host, workspace, strategy):
     host.vote = json.dumps({"label": 1, "confidence": 9})
+    host.plan = ["compare", "question", "search", "read", "answer"]
     result = workspace(model=host.name, strategy=strategy).start(FLORBIC, VALVE).advance()
     assert result.status == "done"
     assert result.verdict == "same"
+    assert not result.degraded
 
 
 @pytest.mark.parametrize("on_text", [None, print], ids=["whole", "streamed"])

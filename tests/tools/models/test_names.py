@@ -1,4 +1,6 @@
 import pytest
+from tellapart.graphs.schema.settings import Settings
+from tellapart.tools.errors import InputError
 from tellapart.tools.models.names import server_name
 
 
@@ -38,3 +40,13 @@ def test_a_server_has_an_address(name, url):
 def test_ollama_host_is_read_as_ollama_reads_it(host, url, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", host)
     assert server_name("ollama:any").url == url
+
+
+def test_model_options_are_json():
+    assert Settings.load(model_options='{"seed": null}').model_options == {"seed": None}
+
+
+@pytest.mark.parametrize("options", [{"api_key": "sk-1"}, {"default_headers": {"X-Api-Key": "1"}}, {"base_url": "x"}])
+def test_model_options_hold_no_key_and_no_address(options):
+    with pytest.raises(InputError, match=r"TELLAPART_API_KEY|NAME@URL"):
+        Settings.load(model_options=options)

@@ -19,7 +19,7 @@ from langchain_openai.chat_models.base import BaseChatOpenAI
 from openai import OpenAIError
 from pydantic import JsonValue, ValidationError
 
-from ...errors import InputError, ModelError, PromptTooLong
+from ...errors import ModelError, PromptTooLong
 from ..base import OnText, Reply, Request
 from ..calls import CUT_OFF, PLAIN, new_call_id, plain_schema, read_plain, spelled_out
 from ..names import ServerName
