@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,15 @@ from ...tools.storage.cache import Cache, RunCache
 from ...tools.models.encoders import Encoder
 from ...tools.models.base import Message
 
+_LARGE_BYTES = 4e9  # larger weights stay in their own precision, as float32 would double the memory
+
 
 class HiddenStates(Encoder):
     def _model(self, folder: str) -> Any:
         from transformers import AutoModelForCausalLM
 
-        return AutoModelForCausalLM.from_pretrained(folder, dtype="float32")
+        size = sum(path.stat().st_size for path in Path(folder).glob("*.safetensors"))
+        return AutoModelForCausalLM.from_pretrained(folder, dtype="auto" if size > _LARGE_BYTES else "float32")
 
     def cached(self, messages: Sequence[Message], cache: Cache) -> tuple[np.ndarray, bool]:
         """The last token's state at each layer, and whether "yes" is a likelier first word than "no"."""
@@ -34,7 +38,7 @@ class HiddenStates(Encoder):
         )
         with torch.inference_mode():
             output = model(prompt.to(model.device), output_hidden_states=True, logits_to_keep=1)
-        states = torch.stack([layer[0, -1] for layer in output.hidden_states]).cpu().numpy().astype("<f4")
+        states = torch.stack([layer[0, -1] for layer in output.hidden_states]).float().cpu().numpy().astype("<f4")
         yes, no = (
             output.logits[0, -1, [tokenizer.encode(word, add_special_tokens=False)[0] for word in spellings]].logsumexp(
                 0

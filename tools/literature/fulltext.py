@@ -13,6 +13,7 @@ from ..text import clean, squeeze
 MAX_PAGES = 80
 MAX_CHARACTERS = 300_000
 _SHORTEST = 500
+_EDGE = 2  # lines at the top of a page, and at its bottom
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = (*_HEADINGS, "p", "figcaption")
@@ -89,19 +90,25 @@ def _without_references(text: str) -> str:
 
 def _without_furniture(pages: list[str]) -> list[str]:
     """Drop arXiv's margin stamp, page numbers, and lines that recur at the top or bottom of pages."""
-    sheets = [[line.strip() for line in _STAMP.sub("", page).splitlines() if line.strip()] for page in pages]
+    sheets = [_lines(_STAMP.sub("", page)) for page in pages]
+    at_edges = Counter()
+    for lines in sheets:
+        at_edges.update({_shape(line) for line in lines[:_EDGE] + lines[-_EDGE:]})
+    running = {shape for shape, count in at_edges.items() if count >= max(2, len(pages) / 4)}
+    running.add("")  # the shape of a page number
+    kept = []
+    for lines in sheets:
+        inside = range(_EDGE, len(lines) - _EDGE)
+        kept += [line for i, line in enumerate(lines) if i in inside or _shape(line) not in running]
+    return kept
 
-    def shape(line: str) -> str:
-        return re.sub(r"\d+", "", line).strip()
 
-    edges = Counter(found for lines in sheets for found in {shape(line) for line in lines[:2] + lines[-2:]})
-    running = {found for found, count in edges.items() if count >= max(2, len(pages) / 4)} | {""}
-    return [
-        line
-        for lines in sheets
-        for i, line in enumerate(lines)
-        if 2 <= i < len(lines) - 2 or shape(line) not in running
-    ]
+def _lines(page: str) -> list[str]:
+    return [line.strip() for line in page.splitlines() if line.strip()]
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\d+", "", line).strip()
 
 
 def _checked(text: str) -> str:

@@ -130,6 +130,12 @@ def test_a_model_too_new_for_a_profile_is_learned_from_its_refusals():
     assert "tool_choice" in model.refused
 
 
+def test_anthropic_is_asked_to_cache_a_conversation():
+    with Anthropic() as host:
+        connect(host).complete([CASE])
+    assert host.seen[0].body["cache_control"] == {"type": "ephemeral"}
+
+
 def test_a_model_without_tools_is_told_of_them_in_words():
     with Ollama() as host:
         host.has_tools = False

@@ -13,7 +13,8 @@ def convert_smollm2(folder: Path, target: Path, quantisation: str) -> None:
 
     config = _read(folder / "config.json")
     kind = gguf.GGMLQuantizationType[quantisation]
-    heads, kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
+    heads = config["num_attention_heads"]
+    kv_heads = config["num_key_value_heads"]
     writer = gguf.GGUFWriter(target, "llama")
     writer.add_name("SmolLM2 Instruct")
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantisation}"])

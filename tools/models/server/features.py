@@ -66,6 +66,8 @@ class Dialect:
 
     def features(self, request: Request, limit: int, refused: Collection[str], *, stream: bool) -> Features:
         wanted = self._sampling(request) | self._limit(limit) | self._thinking(request) | self._shape(request)
+        if request.tools and type(self._client).__name__ == "ChatAnthropic":  # the others cache a prompt unasked
+            wanted["cache_control"] = {"type": "ephemeral"}
         if stream:
             wanted |= {"stream": True, "stream_usage": True} if self._openai_protocol else {"stream": True}
         values = {name: value for name, value in wanted.items() if name not in refused and not self._is_fixed(name)}
@@ -79,13 +81,15 @@ class Dialect:
         values = dict(features.values)
         values.pop("stream", None)
         tools = [{"type": "function", "function": tool} for tool in request.tools] if values.pop("tools", None) else []
-        choice = "any" if values.pop("tool_choice", None) else None
-        response_format = None if self._openai_protocol else values.pop("response_format", None)
+        forced = values.pop("tool_choice", None)
+        per_call = () if self._openai_protocol else ("response_format", "cache_control")
+        arguments = {name: values.pop(name) for name in per_call if name in values}
         changes = self._openai_fields(values) if self._openai_protocol else self._provider_fields(values)
         client = self._client.model_copy(update=changes) if changes else self._client
-        if tools:
-            return client.bind_tools(tools, tool_choice=choice) if choice else client.bind_tools(tools)
-        return client.bind(response_format=response_format) if response_format else client
+        if not tools:
+            return client.bind(**arguments)
+        with_tools = client.bind_tools(tools, tool_choice="any") if forced else client.bind_tools(tools)
+        return with_tools.bind(**arguments)
 
     def _is_fixed(self, name: str) -> bool:
         name = "max_tokens" if name == "max_completion_tokens" else name
