@@ -29,12 +29,14 @@ def host(request):
         yield stand_in
 
 
-@pytest.mark.parametrize("strategy", ["baseline"])
+@pytest.mark.parametrize("strategy", ["baseline", "agent"])
 def test_a_run_reaches_a_verdict(host, workspace, strategy):
     host.vote = json.dumps({"label": 1, "confidence": 9})
+    host.plan = ["compare", "question", "search", "read", "answer"]
     result = workspace(model=host.name, strategy=strategy).start(FLORBIC, VALVE).advance()
     assert result.status == "done"
     assert result.verdict == "same"
+    assert not result.degraded
 
 
 @pytest.mark.parametrize("on_text", [None, print], ids=["whole", "streamed"])
@@ -126,6 +128,12 @@ def test_a_model_too_new_for_a_profile_is_learned_from_its_refusals():
         (reply,) = model.complete([CASE])
     assert reply.calls[0]["name"] == "judge"
     assert "tool_choice" in model.refused
+
+
+def test_anthropic_is_asked_to_cache_a_conversation():
+    with Anthropic() as host:
+        connect(host).complete([CASE])
+    assert host.seen[0].body["cache_control"] == {"type": "ephemeral"}
 
 
 def test_a_model_without_tools_is_told_of_them_in_words():
