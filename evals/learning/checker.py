@@ -61,9 +61,10 @@ def calibrate_checker(
             f"Calibration needs at least {FOLDS} groups of each label. `tellapart pairs make` adds a missing class."
         )
     readings: list[Reading] = []
-    for pair in every:
-        readings.append(checker.read(pair.a, pair.b))
-        progress(len(readings), len(every))
+    with resources.network_policy():
+        for pair in every:
+            readings.append(checker.read(pair.a, pair.b))
+            progress(len(readings), len(every))
     fitted_on = readings[: len(pairs)]
 
     fits = fit_regimes(fitted_on, same, FEWEST)

@@ -11,6 +11,7 @@ from .place import content_keys
 Change = dict[Side, range]  # the tokens of each text that stand in the same place
 
 _WINDOW = 700  # tokens. The alignment does not recover from an insertion that is longer
+_REPETITIVE = 12  # uses of each word in a window, above which a full search is too slow
 _EDITED_FROM = 0.5  # the share of content words that are aligned
 _RUN = 2  # shorter matches are too often chance to count toward that share
 
@@ -43,7 +44,9 @@ def _matches(first: Sequence[str], second: Sequence[str]) -> Iterator[Match]:
     """A window at a time. The next starts after the last match that began in the first half of this one."""
     i = j = 0
     while i < len(first) and j < len(second):
-        matcher = SequenceMatcher(None, first[i : i + _WINDOW], second[j : j + _WINDOW], autojunk=False)
+        window = second[j : j + _WINDOW]
+        is_repetitive = len(window) > _REPETITIVE * len(set(window))
+        matcher = SequenceMatcher(None, first[i : i + _WINDOW], window, autojunk=is_repetitive)
         found = matcher.get_matching_blocks()[:-1]
         is_last = max(len(first) - i, len(second) - j) <= _WINDOW
         kept = [match for match in found if is_last or max(match.a, match.b) < _WINDOW // 2] or found[:1]

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,9 @@ from ..types import NARROWER, OTHER, Side
 from .place import Opinion, Part, Place, content_keys
 
 _CLOSEST = 2
-_DIMENSIONS = 2048
+_BLOCK = 200  # elements
+_SEARCHED = 1500  # elements
+_DIMENSIONS = 1024
 _COUNTERPART = 0.6  # the similarity from which two elements are taken to speak of one thing
 _CLOSED = re.compile(r"(?i)consist")
 
@@ -39,14 +41,17 @@ def word_vectors(document: Document) -> np.ndarray:
 
 
 def match_elements(vectors: dict[Side, np.ndarray]) -> Matches:
-    first, second = vectors
-    similarity = (vectors[first] @ vectors[second].T).round(4)
-    return {first: list(map(_closest, similarity)), second: list(map(_closest, similarity.T))}
+    return {side: list(_closest(vectors[side], vectors[OTHER[side]])) for side in vectors}
 
 
-def _closest(row: np.ndarray) -> Closest:
-    indices = np.argsort(-row, kind="stable")[:_CLOSEST].tolist()
-    return Closest(indices, round(float(row[indices[0]]), 4))
+def _closest(own: np.ndarray, others: np.ndarray) -> Iterator[Closest]:
+    """In a very long text, an element is looked for only around its own place, so that the cost stays linear."""
+    for start in range(0, len(own), _BLOCK):
+        middle = start * len(others) // len(own)
+        first = max(min(middle - _SEARCHED // 2, len(others) - _SEARCHED), 0)
+        for row in (own[start : start + _BLOCK] @ others[first : first + _SEARCHED].T).round(4):
+            best = np.argsort(-row, kind="stable")[:_CLOSEST]
+            yield Closest((first + best).tolist(), round(float(row[best[0]]), 4))
 
 
 def whole_element(document: Document, index: int) -> Part:
