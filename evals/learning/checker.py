@@ -19,7 +19,7 @@ from ..datasets.hard_negatives import crossed_edits, nearest_abstracts
 from ..datasets.pairs import Pair
 from .fitting import FOLDS, fit_regimes, held_out_conclusions
 
-FEWEST = 40  # pairs of each label that code leaves open, for a regime to get a fit of its own
+FEWEST = 25  # pairs of each label that code leaves open, for a regime to get a fit of its own
 HARD_NEGATIVES = "hard negatives"
 
 _SURE = 0.9

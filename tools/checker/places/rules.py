@@ -138,7 +138,7 @@ def _member_of_list(parts: Parts) -> Opinion | None:
 def _voice(documents: Documents, parts: Parts) -> Opinion | None:
     """ "X supports Y" against "X is supported by Y": the verb has turned, and the words around it have not."""
     passive = _greater(_count(parts, "by"))
-    if passive is None or parts["a"].content != parts["b"].content:
+    if passive is None or not parts["a"].content or parts["a"].content != parts["b"].content:
         return None
     before = {side: documents[side].text[parts[side].context[0] : parts[side].words[1]] for side in SIDES}
     is_turned = re.search(r"ed by$", before[passive]) and not re.search(r"ed\b\W*\w*$", before[OTHER[passive]])
