@@ -19,7 +19,7 @@ from ..datasets.hard_negatives import crossed_edits, nearest_abstracts
 from ..datasets.pairs import Pair
 from .fitting import FOLDS, fit_regimes, held_out_conclusions
 
-FEWEST = 40  # pairs of each label that code leaves open, for a regime to get a fit of its own
+FEWEST = 25  # pairs of each label that code leaves open, for a regime to get a fit of its own
 HARD_NEGATIVES = "hard negatives"
 
 _SURE = 0.9
@@ -61,9 +61,10 @@ def calibrate_checker(
             f"Calibration needs at least {FOLDS} groups of each label. `tellapart pairs make` adds a missing class."
         )
     readings: list[Reading] = []
-    for pair in every:
-        readings.append(checker.read(pair.a, pair.b))
-        progress(len(readings), len(every))
+    with resources.network_policy():
+        for pair in every:
+            readings.append(checker.read(pair.a, pair.b))
+            progress(len(readings), len(every))
     fitted_on = readings[: len(pairs)]
 
     fits = fit_regimes(fitted_on, same, FEWEST)
