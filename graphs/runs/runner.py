@@ -47,6 +47,10 @@ class Runner:
         return cast(State, saved) if "step" in saved else initial_state(self.run.id, **_texts(self.run))
 
     @property
+    def next_node(self) -> str | None:
+        return next(iter(self._graph.get_state(_config(self.run)).next), None)
+
+    @property
     def waiting_query(self) -> dict[str, str] | None:
         """The outgoing query that the run is paused on."""
         return next((pause.value for pause in self._graph.get_state(_config(self.run)).interrupts), None)
