@@ -1,6 +1,7 @@
 """The Python API."""
 
 import asyncio
+import weakref
 from collections.abc import AsyncGenerator, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
@@ -27,6 +28,8 @@ class Agent:
         if resources.settings.approve_queries:
             raise InputError("approve_queries needs a person at the REPL or the command line. Switch it off here.")
         self._workspace = Workspace(resources.settings, resources)
+        self._release = weakref.finalize(self, resources.close)  # for an agent that is dropped without `close`
+        self._release.atexit = False
 
     def judge(self, a: str, b: str) -> Result:
         return _to_the_end(self._workspace.start(a, b))
@@ -67,7 +70,7 @@ class Agent:
 
     def close(self) -> None:
         """Close the stores and let go of the models. The agent cannot be used afterwards."""
-        self._workspace.resources.close()
+        self._release()
 
     def __enter__(self) -> Self:
         return self

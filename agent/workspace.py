@@ -1,7 +1,7 @@
 """What a person can do with runs: start, resume, replay, talk about and forget them."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from ..graphs.context.recorder import Listener
 from ..graphs.context.resources import Resources
@@ -17,6 +17,7 @@ from ..tools.checker.types import Side
 from ..tools.errors import TellapartError
 from ..tools.models.names import server_name
 from ..tools.storage.runs import RunStore
+from .locks import ExclusiveRunner, holding
 
 
 class Workspace:
@@ -44,7 +45,7 @@ class Workspace:
         run: str | None = None,
         documents: Mapping[Side, Document] | None = None,
     ) -> Runner:
-        return Runner(self._launcher.new(a, b, listener, run, documents))
+        return ExclusiveRunner(self._launcher.new(a, b, listener, run, documents))
 
     def events(self, name: str) -> list[Event]:
         return load_events(self.store, self.store.resolve(name))
@@ -54,11 +55,11 @@ class Workspace:
         return result if result and result.status != "failed" else None
 
     def reopen(self, name: str, listener: Listener | None = None) -> Runner:
-        return Runner(self._launcher.reopen(name, listener))
+        return ExclusiveRunner(self._launcher.reopen(name, listener))
 
     def replay(self, name: str, what_if: WhatIf | None = None, listener: Listener | None = None) -> Runner:
         started = fork(self.events(name), self.resources, what_if or WhatIf())
-        return Runner(self._launcher.open(started, listener))
+        return ExclusiveRunner(self._launcher.open(started, listener))
 
     def influence(self, name: str) -> list[Influence]:
         return influence(self.events(name), self.resources)
@@ -66,23 +67,37 @@ class Workspace:
     def chat(self, name: str) -> Chat:
         return Chat(self.events(name), self.resources)
 
-    def forget(self, name: str) -> list[str]:
-        """Remove a run and its replays from the store, the checkpoints, the cache and the memory. Gives their ids."""
-        runs = self.store.family(self.store.resolve(name))
-        for run in reversed(runs):
-            self.resources.cache.forget(run)
-            self.resources.memory.forget(run)
-            self.resources.checkpoints.forget(run)
-            self.store.delete(run)
+    def forget(self, *names: str) -> list[str]:
+        """Remove runs and their replays from the store, the checkpoints, the cache and the memory. Gives their ids.
+
+        If one of them is still going, nothing is removed.
+        """
+        families = [self.store.family(self.store.resolve(name)) for name in names]
+        runs = list(dict.fromkeys(run for family in families for run in family))
+        with ExitStack() as locks:
+            for run in runs:
+                if not result_of(self.events(run)):
+                    locks.enter_context(holding(self.settings.home, run))
+            for run in reversed(runs):
+                self.forget_work(run)
+                self.store.delete(run)
         return runs
 
+    def forget_work(self, run: str) -> None:
+        """Remove what the home holds for a run, apart from its events."""
+        self.resources.cache.forget(run)
+        self.resources.memory.forget(run)
+        self.resources.checkpoints.forget(run)
+
     def warm_up(self) -> None:
-        """Load what a run will need. A problem is left for the run to report."""
-        strategy = self._launcher.strategy
+        """Load the models that a run will need, if they are on disk. A problem is left for the run to report."""
         with suppress(TellapartError):
-            if strategy.checker:
+            on_disk = self.replace(offline=True, chroma_url=None, langsmith=False)
+            if self._launcher.strategy.checker:
+                on_disk.resources.embedder.pull()
                 self.resources.embedder.load()
+                on_disk.resources.entailer.pull()
                 self.resources.entailer.load()
-            for name in self.spec.planning:
+            for name in on_disk.spec.planning:
                 if not server_name(name):
-                    self.resources.model(name)
+                    on_disk.resources.model(name)

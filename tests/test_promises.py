@@ -14,13 +14,13 @@ import click
 import pytest
 import tellapart.agent as api
 from support import KETTLE, ROOT
-from tellapart.agent.cli import cli as root
+from tellapart.agent.cli.root import cli as root
 from tellapart.agent.repl.commands import COMMANDS
 from tellapart.agent.repl.prompt import CHOICES
-from tellapart.tools.checker.calibration import load_calibration
 from tellapart.graphs.schema.lessons import load_experience
 from tellapart.graphs.schema.settings import Settings
 from tellapart.graphs.strategies import STRATEGIES
+from tellapart.tools.checker.calibration import load_calibration
 
 FIXTURES = ROOT / "tests" / "fixtures"
 
@@ -30,8 +30,10 @@ def flags(command, name):
     yield from (
         f"{name} {flag}" for option in command.params if isinstance(option, click.Option) for flag in option.opts
     )
-    for child, found in getattr(command, "commands", {}).items():
-        yield from flags(found, f"{name} {child}")
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for child in command.list_commands(context):
+            yield from flags(command.get_command(context, child), f"{name} {child}")
 
 
 def surface():

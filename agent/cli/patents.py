@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from . import options as o
-from .judge import keep_private
+from .options import keep_private
 
 _LISTED = 10  # skipped rows, notes or results
 

@@ -1,60 +1,64 @@
-"""The REPL: `tellapart` with no command."""
+"""The REPL: `tellapart` with no command. The prompt appears at once, and the rest loads while the user types."""
 
 import os
 import sys
 import threading
-from typing import Any
-
-from rich.text import Text
+from collections.abc import Mapping
 
 from ...graphs.schema.settings import Settings
 from ...tools.errors import TellapartError
 from ..terminal.console import ProgressLog, console, text
-from .commands import dispatch, names
+from ..terminal.encoding import check_decoded
+from ..terminal.signals import INTERRUPTED, Terminated
+from .commands import WELCOME, help_table, parse
+from .loading import Loader
 from .prompt import Reader
-from .session import Session
-
-WELCOME = (
-    ("tellapart", "bold"),
-    " decides whether two patent texts describe the same invention.\n\n",
-    ("  /example", "cyan"),
-    "   try a bundled pair, then ",
-    ("/run", "cyan"),
-    "\n",
-    ("  /a", "cyan"),
-    ", ",
-    ("/b", "cyan"),
-    "     set a text: paste it, or give a file or a patent number\n",
-    ("  /help", "cyan"),
-    "      all commands; ",
-    ("/quit", "cyan"),
-    " or Ctrl-D leaves\n",
-)
 
 
-def run_repl(given: dict[str, Any]) -> int:
+def run_repl(given: Mapping[str, object]) -> int:
     """Piped input runs as a script, and the exit status then says whether any line failed."""
-    out, settings = console(), Settings.load(**given)
+    out = console()
     ProgressLog(out).install()
-    reader = Reader(out, settings.home, names())
-    session, status = Session(settings, out, reader, source_named="source" in given), 0
+    settings = Settings.load(**given)
+    reader = Reader(out, settings.home)
+    loader = Loader(settings, out, reader, source_named="source" in given)
     if reader.interactive:
-        out.print(Text.assemble(*WELCOME))
-        session.mention_paused()
+        out.print(WELCOME)
+        loader.mention_paused()
+
+    slipped = False
     while True:
         try:
-            line = reader.read(session.prompt, session.toolbar, session.warm_up)
-            if line.strip() and not dispatch(session, line.strip()):
+            line = reader.read(loader.prompt(), loader.toolbar, on_shown=loader.start)
+            check_decoded(line)
+            name, argument = parse(line)
+            if name == "/quit":
                 break
+            if name == "/help":
+                out.print(help_table())
+            elif name or argument:
+                loader.shell().carry_out(name, argument)
         except EOFError:
             break
+        except Terminated:
+            return INTERRUPTED
         except KeyboardInterrupt:
             if not reader.interactive:
-                return 130
+                return INTERRUPTED
         except (TellapartError, OSError) as error:
             out.print(text((f"Error: {error}", "red")))
-            status = 0 if reader.interactive else 2
-    if reader.interactive and threading.active_count() > 1:  # do not wait for a model to load or a server to reply
+            slipped = True
+
+    if reader.interactive:
+        _leave_at_once_if_busy()
+        return 0
+    if slipped:
+        return 2
+    return 1 if loader.has_failed() else 0
+
+
+def _leave_at_once_if_busy() -> None:
+    """An orderly exit would wait for a model to load, or for a server to reply."""
+    if threading.active_count() > 1:
         sys.stdout.flush()
-        os._exit(status)
-    return 0 if reader.interactive else status or int(session.failed)
+        os._exit(0)

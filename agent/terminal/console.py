@@ -1,22 +1,29 @@
 """The terminal. Users' text is never read as markup, and never carries an escape code."""
 
 import logging
-from typing import Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from ...tools.text import squeeze
 
 VERDICT_STYLES = {"same": "bold green", "different": "bold blue", "undecided": "bold yellow", None: "bold red"}
+FINDING_STYLES = {
+    "same": "green",
+    "differs": "blue",
+    "a_narrower": "blue",
+    "b_narrower": "blue",
+    "silent": "dim",
+    "unclear": "yellow",
+}
 
 
 def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def text(*parts: Any) -> Text:
+def text(*parts: str | tuple[str, str]) -> Text:
     """Pieces of text, each a string or a (string, style), on one line."""
     line = Text()
     for part in parts:
@@ -34,7 +41,7 @@ def clip(content: str, width: int) -> str:
     return content if len(content) <= width else content[: width - 1].rstrip() + "…"
 
 
-def labelled(label: Text | str, body: Any, width: int = 10) -> Table:
+def labelled(label: Text | str, body: RenderableType, width: int = 10) -> Table:
     """A label, and beside it a body that wraps under itself."""
     row = Table.grid(padding=(0, 1))
     row.add_column(width=width, no_wrap=True)
@@ -64,5 +71,6 @@ class ProgressLog(logging.Handler):
 
     def install(self, level: int = logging.INFO) -> None:
         log = logging.getLogger("tellapart")
-        log.handlers, log.propagate = [self], False
+        log.handlers = [self]
+        log.propagate = False
         log.setLevel(level)

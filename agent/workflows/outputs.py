@@ -1,23 +1,36 @@
 """No command writes over one of its inputs, a run's source file or a store."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 
 from ...tools.errors import InputError
+from ...tools.storage.runs import RunStore
 
 _SQLITE_HEADER = b"SQLite format 3\x00"
 _STORE_ENDINGS = (".sqlite", ".sqlite-wal", ".sqlite-shm", ".sqlite-journal")
+_SOURCE_FILES = """SELECT run, file.value FROM events, json_each(data, '$.documents') AS document,
+    json_each(document.value, '$.files') AS file WHERE kind = 'started'"""
 
 
-def check_output(path: Path | None, inputs: Iterable[Path | str | None] = ()) -> None:
-    """Call it before any work is done. Links and other spellings of an input's path count as that input."""
+def check_output(path: Path | None, inputs: Iterable[Path | str | None] = (), home: Path | None = None) -> None:
+    """Call it before any work is done. With `home`, the files that its runs were read from count as inputs."""
     if path is None:
         return
     if _is_store(path):
         raise InputError(f"{path} is a store, or is named like one, and would be overwritten. Name another file.")
-    for source in inputs:
-        if source and _same_file(path, Path(source)):
-            raise InputError(f"{path} is an input, and would be overwritten. Name another file.")
+    if any(source and _same_file(path, Path(source)) for source in inputs):
+        raise InputError(f"{path} is an input, and would be overwritten. Name another file.")
+    if home and path.exists() and (home / "runs.sqlite").exists():
+        with closing(RunStore(home / "runs.sqlite")) as store:
+            runs = runs_read_from(path, store)
+        if runs:
+            raise InputError(f"Run {runs[0]} was read from {path}, which would be overwritten. Name another file.")
+
+
+def runs_read_from(path: Path, store: RunStore) -> list[str]:
+    found = [run for run, file in store.db.rows(_SOURCE_FILES) if _same_file(path, Path(file))]
+    return list(dict.fromkeys(found))
 
 
 def _is_store(path: Path) -> bool:
@@ -31,7 +44,8 @@ def _is_store(path: Path) -> bool:
 
 
 def _same_file(one: Path, other: Path) -> bool:
+    """Links and other spellings of a path count."""
     try:
         return one.samefile(other)
-    except OSError:
+    except (OSError, ValueError):
         return False

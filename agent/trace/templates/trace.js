@@ -20,10 +20,16 @@ function neighbour(node, [dx, dy]) {
 }
 
 const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function targetOf(key, node) {
+  if (key in arrows) return neighbour(node, arrows[key]);
+  return ["Enter", " "].includes(key) ? node : null;
+}
+
 for (const node of nodes) {
   node.addEventListener("click", () => select(node));
   node.addEventListener("keydown", (event) => {
-    const target = event.key in arrows ? neighbour(node, arrows[event.key]) : ["Enter", " "].includes(event.key) && node;
+    const target = targetOf(event.key, node);
     if (target) {
       event.preventDefault();
       target.focus();
@@ -36,4 +42,14 @@ document.getElementById("theme").addEventListener("click", () => {
   const root = document.documentElement.dataset;
   const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.theme = dark ? "light" : "dark";
+});
+
+for (const link of document.querySelectorAll("#points a")) {
+  link.addEventListener("click", () => {
+    document.getElementById(link.hash.slice(1)).open = true;
+  });
+}
+
+addEventListener("beforeprint", () => {
+  for (const chapter of document.querySelectorAll(".chapter")) chapter.open = true;
 });

@@ -1,0 +1,1 @@
+"""What the REPL does for each command. A handler takes the session and the rest of the line."""
