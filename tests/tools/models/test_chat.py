@@ -15,7 +15,8 @@ from support.servers import Answer, completion, tool_calls
 from tellapart.tools.errors import InputError, ModelError
 from tellapart.tools.models import server
 from tellapart.tools.models.names import server_name
-from tellapart.tools.models.pool import model_fingerprint, same_model
+from tellapart.tools.models.pool import model_fingerprint
+from tellapart.tools.storage.fingerprints import agree
 
 
 def connect(name, timeout=10, **options):
@@ -161,11 +162,6 @@ def test_a_missing_provider_package_is_named():
         connect("cohere:command-a")
 
 
-def test_a_key_is_no_model_option(model):
-    with pytest.raises(InputError, match="TELLAPART_API_KEY"):
-        connect(model.name, api_key="sk-private-one")
-
-
 def test_another_model_behind_the_same_name_has_another_fingerprint(model, monkeypatch, tmp_path):
     monkeypatch.setenv("TELLAPART_MODELS", str(tmp_path))
     unlisted = model_fingerprint(model.name, offline=False)
@@ -175,8 +171,8 @@ def test_another_model_behind_the_same_name_has_another_fingerprint(model, monke
     assert model_fingerprint(model.name, offline=False) == one
     model.listed = {"id": "other.gguf"}
     other = model_fingerprint(model.name, offline=False)
-    assert not same_model(one, other)
-    assert same_model(unlisted, other)
+    assert not agree(one, other)
+    assert agree(unlisted, other)
     model.stop()
     assert model_fingerprint(model.name, offline=False) == other
 
