@@ -90,7 +90,7 @@ def sweep_store(folder: Path) -> RunStore:
     return RunStore(folder / "runs.sqlite")
 
 
-def open_workspace(given: Mapping[str, object], sweep: Path | None = None):
+def open_workspace(given: Mapping[str, object], sweep: Path | None = None):  # noqa: ANN201 (imported below)
     """With `sweep`, runs are read from that sweep's folder."""
     settings = load_settings(given)
     store = sweep_store(sweep) if sweep else None

@@ -62,10 +62,10 @@ class LazyGroup(GroupedHelp, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _ENTRIES:
             return getattr(import_module(_ENTRIES[cmd_name].module, __package__), cmd_name)
-        if ctx.resilient_parsing or cmd_name.startswith("-"):
-            return None
         close = get_close_matches(cmd_name, _ENTRIES, 1)
-        ctx.fail(f"No such command {cmd_name!r}." + (f" Did you mean {close[0]!r}?" if close else ""))
+        if close and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {cmd_name!r}. Did you mean {close[0]!r}?")
+        return None
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, entries in SECTIONS.items():

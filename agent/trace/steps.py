@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ...graphs.schema import events as ev
 from ...tools.checker.types import Point
@@ -104,7 +105,7 @@ def _groups(events: Sequence[ev.Event]) -> Iterator[list[ev.Event]]:
     deciding = {event.step for event in ev.of_kind(events, ev.Decided)}
     group: list[ev.Event] = []
     is_steering = False
-    for previous, event in zip(events, events[1:], strict=False):
+    for previous, event in pairwise(events):
         enters_node = event.step in deciding and event.step != previous.step
         ends_steering = is_steering and isinstance(event, ev.Called | ev.Decided)
         if enters_node or ends_steering:
