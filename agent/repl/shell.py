@@ -6,7 +6,7 @@ from functools import partial
 from rich.console import Console
 
 from ...graphs.schema.settings import Settings
-from ...tools.checker.types import SIDES
+from ...tools.checker.types import SIDES, Side
 from ...tools.errors import InputError
 from .handlers import looking_back, running, settings, talking, texts
 from .prompt import PROMPT, Reader, status_line
@@ -59,7 +59,7 @@ class Shell:
     def carry_out(self, name: str | None, argument: str) -> None:
         """Plain words set A, then B. After a verdict they go to the agent."""
         session = self._session
-        unset = [side for side in SIDES if side not in session.texts]
+        unset: list[Side] = [side for side in SIDES if side not in session.texts]
         if name:
             HANDLERS[name](session, argument)
         elif unset:

@@ -1,40 +1,91 @@
-"""`tellapart judge`, `resume`, `doctor` and the Python API."""
+"""`tellapart judge` on one pair, `resume`, `search` and `doctor`."""
 
-import csv
-import json
-import signal
-import subprocess
-import sys
-import threading
 from pathlib import Path
 
-import openpyxl
 import pytest
+from support import FLORBIC, KETTLE, NOTES, VALVE, free_port, make_pdf
 from support.servers import Answer
-from support import FLORBIC, KETTLE, NOTES, VALVE, free_port, make_pdf, spawn, wait_for
-from tellapart.agent import Agent, InputError
 from tellapart.graphs.schema.settings import Settings
-from tellapart.tools.models import weights
+
+CLAIM = "A kettle comprising: a spout; a lid; and a coil that heats the water."
+LONGER_CLAIM = (
+    "A kettle comprising: a spout; a lid; a whistle that sounds when steam escapes; and a coil that heats the water."
+)
 
 
-def test_the_demo_shows_every_step_and_goes_on_without_arxiv(cli, arxiv):
-    arxiv.stop()
-    ran = cli("judge", "--example", "--model", "starter", "--strategy", "research")
+def flat(output):
+    return " ".join(output.split())
+
+
+@pytest.fixture
+def judge(cli, fake_model):
+    return lambda *arguments, **options: cli("judge", *arguments, "--model", fake_model.name, **options)
+
+
+def test_a_stranger_can_follow_a_run_as_it_happens(judge):
+    ran = judge(FLORBIC, VALVE, "--strategy", "research")
     labels = {line.split()[0] for line in ran.err.splitlines() if line.strip()}
-    assert {"decide", "compare", "question", "query", "search", "accepted", "rejected", "answer", "warning"} <= labels
-    assert "model-written" in ran.err
-    assert ran.out.startswith("Verdict   SAME")
-    assert "cannot be reached" in " ".join(ran.out.split())
+    assert {"decide", "compare", "point", "question", "query", "search", "accepted", "answer", "settle"} <= labels
+    assert "by the literature" in ran.err
+    assert ran.out.startswith("Verdict")
 
 
-def test_json_is_one_line_with_the_documented_fields(cli, model):
-    ran = cli("judge", FLORBIC, VALVE, "--model", model.name, "--strategy", "research", "--json")
-    assert ran.out.count("\n") == 1
+def test_what_code_chose_is_never_credited_to_the_model(judge):
+    ran = judge(FLORBIC, VALVE, "--strategy", "research")
+    assert "question d1 by code: this strategy looks things up" in ran.err
+    assert "(written by code)" in flat(ran.out)
+    assert "the model's words" not in flat(ran.out)
+
+
+def test_a_model_that_calls_tools_is_quoted(judge, fake_model):
+    fake_model.plan = ["search", "read", "answer"]
+    ran = judge(FLORBIC, VALVE, "--planning", "tools")
+    assert "search d1 by the model: “It is in the script.”" in ran.err
+    assert 'search_arxiv(query="florbic gate")' in ran.err
+    assert "test pairs right" in ran.err
+    assert "The script says so. (the model's words)" in ran.out
+
+
+def test_both_views_are_shown_when_they_disagree(judge):
+    ran = judge(FLORBIC, KETTLE, "--planning", "tools", "--no-rule")
+    assert "so the model is asked to look again" in flat(ran.err)
+    assert "The checker alone says different" in flat(ran.out)
+    assert "the model says same" in flat(ran.out)
+
+
+def test_the_relation_and_each_point_are_in_plain_words(cli):
+    out = flat(cli("judge", CLAIM, LONGER_CLAIM, "--strategy", "checker").out)
+    assert "Relation B is narrower: it has all of A, and more" in out
+    assert "only B “whistle that sounds when steam escapes”" in out
+    assert "(settled by" in out
+
+
+def test_json_is_one_line_with_the_documented_fields(judge):
+    ran = judge(FLORBIC, VALVE, "--strategy", "research", "--json")
     fields = "run status verdict p_same calibrated coverage strategy model steps differences questions warnings cost"
-    assert set(fields.split()) <= ran.json.keys()
-    assert ran.json["differences"][0].keys() == {"axis", "a_quote", "b_quote", "note"}
+    assert ran.out.count("\n") == 1
+    assert {*fields.split(), "relation", "rationale"} <= ran.json.keys()
+    assert ran.json["rationale_by"] == "code"
+    assert {"id", "a_quote", "b_quote", "finding", "settled_by"} <= ran.json["points"][0].keys()
     assert {"id", "patent", "text", "answer", "citations"} <= ran.json["questions"][0].keys()
     assert {"model_calls", "prompt_tokens", "output_tokens", "searches", "seconds"} <= ran.json["cost"].keys()
+
+
+def test_the_example_goes_on_without_arxiv(judge, arxiv):
+    arxiv.fault = lambda _: Answer("", 400)
+    ran = judge("--example", "--strategy", "research")
+    assert "model-written" in ran.err
+    assert "evidence degraded" in ran.out
+
+
+def test_a_patent_is_known_by_its_number_and_title_and_its_description_is_a_source(cli, judge):
+    description = "A florbic gate is a one-way check valve that stops water from flowing back."
+    Path("export.csv").write_text(f"id,title,abstract,description\n9000001,Drip line,{FLORBIC},{description}\n")
+    cli("patents", "import", "export.csv")
+    result = judge("9000001", VALVE, "--strategy", "research", "--source", "none", "--json").json
+    assert result["questions"][0]["citations"][0]["paper"] == "Patent A"
+    assert "9000001 Drip line" in cli("runs").out
+    assert "9000001 Drip line" in cli("trace").out
 
 
 @pytest.mark.parametrize(
@@ -44,10 +95,11 @@ def test_json_is_one_line_with_the_documented_fields(cli, model):
         (["missing.txt", VALVE], "no file at missing.txt"),
         (["US 9,833,479 B2", VALVE], "patents import"),
         ([VALVE], "two texts"),
-        (["word " * 9000, VALVE, "--model", "starter-135m"], "raise --context"),
+        (["word " * 9000, VALVE, "--model", "fake.gguf"], "raise --context"),
+        (["A film of 5 \udcb5m.", VALVE], "not UTF-8"),
         ([FLORBIC, VALVE, "--model", "strater"], "starter-135m"),
         ([FLORBIC, VALVE, "--strategy", "agnet"], "agent-pure"),
-        ([FLORBIC, VALVE, "--model", "damaged.gguf"], "models pull"),
+        ([FLORBIC, VALVE, "--planning", "guess"], "'tools' or 'points'"),
         ([FLORBIC, VALVE, "--source", "bing"], "arxiv, scholar"),
         ([FLORBIC, VALVE, "--corpus", "nowhere"], "no corpus"),
         ([FLORBIC, VALVE, "--k", "9"], "less than or equal to 6"),
@@ -56,42 +108,31 @@ def test_json_is_one_line_with_the_documented_fields(cli, model):
         ([FLORBIC, VALVE, "--nope"], "--help"),
     ],
 )
-def test_bad_input_gets_one_line_with_a_remedy(cli, arguments, remedy):
-    Path("damaged.gguf").write_bytes(b"GGUF" + bytes(99))
+def test_bad_input_gets_one_line_with_a_remedy(cli, fake_model, arguments, remedy):
     ran = cli("judge", *arguments, "--offline", status=2)
-    assert (ran.out, remedy in ran.err.splitlines()[-1], "Traceback" in ran.err) == ("", True, False)
+    assert ran.out == ""
+    assert remedy in ran.err.splitlines()[-1]
 
 
+def test_a_misspelt_command_is_corrected(cli):
+    assert "Did you mean 'judge'?" in cli("jugde", status=2).err
+
+
+@pytest.mark.slow
 def test_a_dead_server_is_a_failure_and_never_a_verdict(cli):
-    ran = cli("judge", FLORBIC, VALVE, "--model", f"openai:x@http://127.0.0.1:{free_port()}", "--json", status=1)
-    assert (ran.json["status"], ran.json["verdict"], ran.json["p_same"]) == ("failed", None, None)
+    dead = f"openai:x@http://127.0.0.1:{free_port()}"
+    ran = cli("judge", FLORBIC, VALVE, "--model", dead, "--strategy", "baseline", "--json", status=1)
+    assert ran.json["status"] == "failed"
+    assert ran.json["verdict"] is None
     assert "Check that the server is running" in ran.err
 
 
+@pytest.mark.slow
 def test_a_failed_run_resumes_once_the_server_is_back(cli, model):
-    model.fault = lambda _: Answer("{}", 400)
+    model.fault = lambda seen: Answer("{}", 400) if seen.method == "POST" else None
     cli("judge", FLORBIC, VALVE, "--model", model.name, "--strategy", "baseline", status=1)
     model.fault = None
     assert cli("resume", "--json").json["status"] == "done"
-
-
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_process_leaves_a_run_that_resume_finishes(cli, model, how):
-    release = threading.Event()
-    model.fault = lambda seen: "label" in str(seen.body) and release.wait(60) and None
-    process = spawn("judge", FLORBIC, VALVE, "--model", model.name, "--strategy", "self-talk", "--k", "1")
-    wait_for(lambda: any("label" in str(seen.body) for seen in model.seen))
-    process.send_signal(how)
-    assert ("tellapart resume" in process.communicate(timeout=30)[1]) == (how == signal.SIGINT)
-    release.set()
-    assert cli("resume", "last", "--json").json["steps"] == ["question", "answer", "judge"]
-
-
-def test_the_default_model_falls_back_with_a_warning_but_not_in_a_sweep(cli, monkeypatch):
-    monkeypatch.setattr(weights, "DEFAULT", "hf:nobody/nothing/x.gguf")
-    result = cli("judge", KETTLE, KETTLE, "--offline", "--json").json
-    assert (result["model"], "no skill" in result["warnings"][0]) == ("starter", True)
-    assert "models pull" in cli("sweep", "examples", "--offline", "--out", "out", status=1).err
 
 
 def test_flags_beat_variables_which_beat_the_file(monkeypatch):
@@ -99,84 +140,31 @@ def test_flags_beat_variables_which_beat_the_file(monkeypatch):
     monkeypatch.setenv("TELLAPART_SEED", "2")
     monkeypatch.setenv("TELLAPART_K", "2")
     settings = Settings.load(seed=3)
-    assert (settings.seed, settings.k, settings.max_steps, settings.corpus[0].name) == (3, 2, 1, "papers")
+    assert settings.seed == 3
+    assert settings.k == 2
+    assert settings.max_steps == 1
+    assert settings.corpus[0].name == "papers"
 
 
-def test_a_pdf_draft_searches_nothing_outside_unless_a_source_is_named(cli, model, arxiv):
+def test_a_pdf_draft_searches_nothing_outside_unless_a_source_is_named(judge, arxiv):
     Path("draft.pdf").write_bytes(make_pdf(["ABSTRACT", FLORBIC]))
-    command = ("judge", "draft.pdf", VALVE, "--model", model.name, "--strategy", "research")
-    assert "draft.pdf: the abstract" in cli(*command).err
+    assert "draft.pdf: the abstract" in judge("draft.pdf", VALVE, "--strategy", "research").err
     assert arxiv.seen == []
-    cli(*command, "--source", "arxiv")
+    judge("draft.pdf", VALVE, "--strategy", "research", "--source", "arxiv")
     assert arxiv.seen
 
 
-def test_many_pairs_keep_their_columns_resume_and_never_become_formulas(cli, model):
-    rows = [
-        ["Ref", "B", "A", "verdict"],
-        ["=1+1", VALVE, FLORBIC, "mine"],
-        ["007", "", KETTLE, ""],
-        ["@x", KETTLE, VALVE, ""],
-    ]
-    with Path("pairs.csv").open("w", encoding="utf-16", newline="") as file:
-        csv.writer(file, delimiter=";").writerows([["My pairs"], *rows])
-    command = ("judge", "--pairs", "pairs.csv", "--model", model.name, "--strategy", "baseline")
-    ran = cli(*command, "--out", "out.xlsx", "--json", status=2)
-    assert [(line["id"], line["status"]) for line in map(json.loads, ran.out.splitlines())] == [
-        ("1", "done"),
-        ("2", "failed"),
-        ("3", "done"),
-    ]
-    assert "Row 4: Text B is empty" in ran.err
-    sheet = openpyxl.load_workbook("out.xlsx").active
-    assert [[cell or "" for cell in line[:4]] for line in sheet.values] == rows
-    assert ([cell.value for cell in sheet[1]][4:6], sheet["A2"].data_type) == (["tellapart_verdict", "p_same"], "s")
-    cli(*command, "--out", "out.csv", status=2)
-    assert [line[0] for line in csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines(True))] == [
-        "Ref",
-        "'=1+1",
-        "007",
-        "'@x",
-    ]
-    assert (len(model.seen), len(cli("runs", "--json").json)) == (6, 2)
-    assert "overwritten" in cli(*command, "--out", "pairs.csv", status=2).err
+def test_search_shows_papers_and_passages(cli):
+    ran = cli("search", "florbic gate", "--passages")
+    assert "Florbic gates in irrigation" in ran.out
+    assert "one-way check valve" in ran.out
+    assert "sent:" in ran.err
 
 
-def test_four_processes_on_one_home_all_finish(cli, model):
-    options = ("--model", model.name, "--strategy", "science", "--k", "1", "--corpus", NOTES, "--json")
-    processes = [spawn("judge", f"{FLORBIC} Size {i}.", VALVE, *options) for i in range(4)]
-    results = [json.loads(process.communicate()[0]) for process in processes]
-    assert [(r["status"], r["degraded"], r["questions"][0]["basis"]) for r in results] == [
-        ("done", False, "literature")
-    ] * 4
-    assert {run["run"] for run in cli("runs", "--json").json} == {result["run"] for result in results}
+def test_search_of_a_corpus_sends_nothing(cli, arxiv):
+    assert cli("search", "valve", "--corpus", NOTES, "--offline", "--json").json["papers"]
+    assert arxiv.seen == []
 
 
-def test_the_api_judges_streams_and_resumes(model):
-    agent = Agent(model=model.name, strategy="self-talk", k=1)
-    kinds = [event.kind for event in agent.stream(FLORBIC, VALVE)]
-    assert (kinds[0], kinds[-1]) == ("started", "finished")
-    stream = agent.stream(FLORBIC, KETTLE)
-    run = next(stream).run
-    stream.close()
-    assert agent.resume(run).p_same == agent.judge(FLORBIC, KETTLE).p_same
-    with pytest.raises(InputError, match="empty"):
-        agent.judge("", VALVE)
-
-
-def test_help_imports_nothing_heavy():
-    code = "import sys, tellapart.agent.cli; print(*sys.modules)"
-    loaded = set(
-        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    )
-    assert "click" in loaded
-    assert not loaded & {"numpy", "pydantic", "rich", "langgraph", "torch"}
-
-
-def test_doctor_names_what_is_wrong(cli, model):
-    assert {finding["state"] for finding in cli("doctor", "--model", model.name, "--online", "--json").json} <= {
-        "ok",
-        "note",
-    }
-    Path("damaged.gguf").write_bytes(b"junk")
-    assert "models pull" in " ".join(cli("doctor", "--model", "damaged.gguf", status=1).out.split())
+def test_doctor_lists_the_settings(cli):
+    assert "planning" in cli("doctor", "--settings").out

@@ -3,6 +3,7 @@
 ROUNDS=10 repeats each test with ten seeds.
 """
 
+import filecmp
 import hashlib
 import json
 import os
@@ -16,11 +17,13 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from support.servers import Answer, Server
 from support import FLORBIC, KETTLE, TELLAPART, VALVE, program, spawn, wait_for
+from support.servers import Answer, Server
 from tellapart.agent import load_results
 from tellapart.tools.models.hub import models_folder
 from tellapart.tools.models.weights import model_file
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(params=range(int(os.environ.get("ROUNDS", 1))))
@@ -33,7 +36,8 @@ def kill(process, condition, delay=0.0):
     wait_for(lambda: condition() or process.poll() is not None)
     time.sleep(delay)
     process.kill()
-    assert (process.communicate(timeout=60), process.returncode)[1] == -9
+    process.communicate(timeout=60)
+    assert process.returncode == -9
 
 
 def size(path):
@@ -84,7 +88,8 @@ def test_killed_while_indexing(cli, home, model, arxiv, random, monkeypatch, tmp
 
 def test_killed_while_judging(cli, home, model, random, monkeypatch, tmp_path):
     command = ("judge", FLORBIC, VALVE, "--model", model.name, "--strategy", "self-talk", "--json")
-    calls, model.fault = random.randrange(1, 16), lambda _: time.sleep(0.05)
+    calls = random.randrange(1, 16)
+    model.fault = lambda _: time.sleep(0.05)
     kill(spawn(*command), lambda: len(model.seen) >= calls, random.uniform(0, 0.08))
     assert_sound(home)
     resumed = cli("resume", "last", "--json").json
@@ -105,7 +110,9 @@ def test_killed_while_sweeping(cli, home, model, random, monkeypatch, tmp_path):
 
 
 def test_killed_while_downloading(random, tmp_path):
-    content, hub, sent = random.randbytes(2**25), Server(), []
+    content = random.randbytes(2**25)
+    hub = Server()
+    sent = []
 
     def serve(seen):
         start = int(seen.headers.get("Range", "bytes=0-")[6:-1])
@@ -119,7 +126,8 @@ def test_killed_while_downloading(random, tmp_path):
 
         return Answer(blocks() if seen.method == "GET" else b"", 206 if start else 200, headers, len(content) - start)
 
-    hub.fault, megabytes = serve, random.randrange(1, 28)
+    hub.fault = serve
+    megabytes = random.randrange(1, 28)
     environment = os.environ | {"HF_ENDPOINT": hub.url, "HF_HUB_CACHE": str(tmp_path / "hub")}
     command = ("models", "pull", "hf:owner/repo/model.gguf")
     kill(spawn(*command, env=environment), lambda: len(sent) >= megabytes)
@@ -133,11 +141,13 @@ def test_killed_while_converting_a_model(cli, random, monkeypatch, tmp_path):
     whole = model_file("starter-135m")
     shutil.copytree(models_folder() / "complete", tmp_path / "models" / "complete")
     monkeypatch.setenv("TELLAPART_MODELS", str(tmp_path / "models"))
-    partial, written = (tmp_path / "models" / whole.name).with_suffix(".partial"), random.randrange(10**7)
+    partial = (tmp_path / "models" / whole.name).with_suffix(".partial")
+    written = random.randrange(10**7)
     process = spawn("models", "pull", "starter-135m", "--offline")
     kill(process, lambda: size(partial) > written or partial.with_suffix(".gguf").exists())
     cli("models", "pull", "starter-135m", "--offline")
-    assert (model_file("starter-135m").read_bytes() == whole.read_bytes(), partial.exists()) == (True, False)
+    assert filecmp.cmp(model_file("starter-135m"), whole, shallow=False)
+    assert not partial.exists()
 
 
 @pytest.mark.parametrize("work", ["judge", "sweep", "import", "trace"])
@@ -155,7 +165,9 @@ def test_a_full_disk_is_explained_and_loses_nothing(cli, home, model, random, wo
     room = random.randrange(20_000 if work == "trace" else 200_000)
     process = spawn(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     errors = process.communicate(timeout=120)[1]
-    assert (process.returncode in (1, 2), "Traceback" in errors, "space" in errors) == (True, False, True), errors
+    assert process.returncode in (1, 2), errors
+    assert "Traceback" not in errors
+    assert "space" in errors
     assert_sound(home, "out")
     assert Path("trace.html").read_text() == "the old page"
     assert cli("trace", first["run"], "--json").json["result"] == first
@@ -172,9 +184,12 @@ def test_a_read_only_home_can_be_read_and_explains_why_it_cannot_be_written(cli,
     def try_to(*command):
         return subprocess.run([*unprivileged, TELLAPART, *command], capture_output=True, text=True, timeout=120)
 
-    assert (run in try_to("runs").stdout, try_to("trace", run, "--html", "page.html").returncode) == (True, 0)
+    assert run in try_to("runs").stdout
+    assert try_to("trace", run, "--html", "page.html").returncode == 0
     refused = try_to("judge", FLORBIC, VALVE, *arm)
-    assert (refused.returncode, refused.stdout, "TELLAPART_HOME" in refused.stderr) == (1, "", True)
+    assert refused.returncode == 1
+    assert refused.stdout == ""
+    assert "TELLAPART_HOME" in refused.stderr
     home.chmod(0o755)
 
 
@@ -207,4 +222,5 @@ def test_a_server_that_dies_in_a_sweep_costs_no_finished_row(cli, model, random)
     model.fault = None
     model.seen.clear()
     cli(*command)
-    assert (set(load_results("out")["status"]), len(model.seen)) == ({"done"}, 3 * (8 - calls // 3))
+    assert set(load_results("out")["status"]) == {"done"}
+    assert len(model.seen) == 3 * (8 - calls // 3)

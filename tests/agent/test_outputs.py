@@ -1,0 +1,44 @@
+"""No command writes over one of its inputs, a run's source file or a store."""
+
+from pathlib import Path
+
+import docx
+import pytest
+from support import FLORBIC, KETTLE, VALVE
+
+
+@pytest.fixture
+def files(cli, home):
+    """A draft that an earlier run was read from, a link to it, a table of pairs and the run store."""
+    draft = docx.Document()
+    draft.add_paragraph("ABSTRACT")
+    draft.add_paragraph(FLORBIC)
+    draft.save("draft.docx")
+    Path("link.html").symlink_to("draft.docx")
+    Path("pairs.csv").write_text(f"a,b\n{FLORBIC},{VALVE}\n")
+    cli("judge", "draft.docx", VALVE, "--strategy", "checker")
+    cli("judge", KETTLE, KETTLE, "--strategy", "checker")
+    return {path: path.read_bytes() for path in (Path("draft.docx"), Path("pairs.csv"))}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "trace last --memo draft.docx",
+        "trace last --html link.html",
+        "trace last --html home/runs.sqlite",
+        "bundle export --out home/runs.sqlite",
+        "bundle export --out draft.docx",
+        "judge --pairs pairs.csv --strategy checker --out ./pairs.csv",
+    ],
+)
+def test_it_is_refused_and_nothing_is_lost(cli, files, command):
+    assert "overwritten" in cli(*command.split(), status=2).err
+    assert {path: path.read_bytes() for path in files} == files
+    assert len(cli("runs", "--json").json) == 2
+
+
+def test_an_earlier_output_may_be_replaced(cli, files):
+    Path("page.html").write_text("the old page")
+    cli("trace", "last", "--html", "page.html")
+    assert "Same invention" in Path("page.html").read_text()
