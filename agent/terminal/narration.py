@@ -57,7 +57,7 @@ class Story:
         new = [point for point in comparison.get("points", []) if point["id"] not in self._listed]
         self._listed.update(point["id"] for point in new)
         for point in wording.by_weight(new)[:_POINTS_SHOWN]:
-            finding = (f"{wording.finding_of(point)} ", FINDING_STYLES[point["finding"]])
+            finding = (f"{wording.finding_of(point)}: ", FINDING_STYLES[point["finding"]])
             yield Line("point", text((f"{point['id']} ", "bold"), finding, wording.contrast(point, 60)))
         if len(new) > _POINTS_SHOWN:
             yield Line("", text((f"and {len(new) - _POINTS_SHOWN} more", "dim")))
@@ -164,9 +164,9 @@ def _decision(event: ev.Decided) -> Iterator[Line]:
 
 def _comparison(comparison: Comparison) -> Text:
     cover = comparison["coverage"]
-    facts = f" A in B {cover['a_in_b']:.0%}, B in A {cover['b_in_a']:.0%}"
+    facts = f"; A in B {cover['a_in_b']:.0%}, B in A {cover['b_in_a']:.0%}"
     if "points" in comparison:
-        facts += f", {counted(len(comparison['points']), 'point')} where the texts part"
+        facts += f"; {counted(len(comparison['points']), 'point')} where the texts part"
     return text((f"p_same {comparison['p_same']:.2f}", "bold"), facts)
 
 

@@ -82,7 +82,7 @@ def _sections(result: Result, most_points: int) -> Iterator[tuple[str, Sequence[
     if cover := result.coverage:
         yield "Coverage", [text(f"{cover['a_in_b']:.0%} of A is in B, and {cover['b_in_a']:.0%} of B is in A")]
     yield "Evidence", [_evidence(question) for question in result.questions]
-    yield "Warnings", [text((warning, "yellow")) for warning in result.warnings]
+    yield "Warnings", [text((warning, "yellow")) for warning in wording.warnings_of(result)]
     yield "Run", [text((f"{result.run}: {wording.cost_line(result)}", "dim"))]
 
 
@@ -95,7 +95,7 @@ def _points(points: Sequence[Point], most: int) -> list[RenderableType]:
     width = max((len(point["id"]) for point in shown), default=0)
     lines: list[RenderableType] = []
     for point in shown:
-        finding = (f"{wording.finding_of(point)} ", FINDING_STYLES[point["finding"]])
+        finding = (f"{wording.finding_of(point)}: ", FINDING_STYLES[point["finding"]])
         body = text(finding, wording.contrast(point, 120), (f" ({wording.settler_of(point)})", "dim"))
         lines.append(labelled(text((point["id"], "bold")), body, width))
     if len(points) > most:

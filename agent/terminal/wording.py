@@ -43,6 +43,7 @@ CHOOSERS: dict[Chooser, str] = {
     "memory": "code, from past runs",
     "user": "you",
 }
+_WARNING_OF_DISSENT = "The checker finds the inventions"
 _NAMED_ELSEWHERE = ("reason", "point")  # arguments of a call
 
 
@@ -98,6 +99,11 @@ def dissent(judgment: Judgment | None) -> str | None:
         f"The checker alone says {checker} (p_same {checkers:.2f}), and the model says {model} ({models:.2f}). "
         f"The model counts for {judgment['model_weight']:.0%}."
     )
+
+
+def warnings_of(result: Result) -> list[str]:
+    """Without the one that `dissent` says in full."""
+    return [warning for warning in result.warnings if not warning.startswith(_WARNING_OF_DISSENT)]
 
 
 def basis_of(judgment: Judgment) -> str:

@@ -121,7 +121,7 @@ def sheet_rows(table: PairTable, results: Sequence[Result]) -> list[Cells]:
 
 
 def result_cells(result: Result) -> Cells:
-    notes = [result.error, wording.dissent(result.judgment), *result.warnings]
+    notes = [result.error, wording.dissent(result.judgment), *wording.warnings_of(result)]
     return {
         "verdict": result.verdict,
         "p_same": result.p_same,

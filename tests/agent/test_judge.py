@@ -51,6 +51,7 @@ def test_both_views_are_shown_when_they_disagree(judge):
     assert "so the model is asked to look again" in flat(ran.err)
     assert "The checker alone says different" in flat(ran.out)
     assert "the model says same" in flat(ran.out)
+    assert flat(ran.out).count("The model counts for") == 1
 
 
 def test_the_relation_and_each_point_are_in_plain_words(cli):
