@@ -19,8 +19,7 @@ def judge_many(path: Path, out: Path | None, part: Part, as_json: bool, settings
     table = read_pairs(path)
     workspace = o.open_workspace(settings)
     if out:
-        named = [cell for row in table.rows for cell in (row.a, row.b)]
-        check_output(out, [path, *named], workspace.settings.home)
+        check_output(out, [cell for row in table.rows for cell in (row.a, row.b)])  # a cell may name a file
         check_sheet_path(out)
     for note in [*table.notes, *table.problems, *workspace.spec.notes]:
         o.say(note, "yellow")

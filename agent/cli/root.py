@@ -61,7 +61,9 @@ class LazyGroup(GroupedHelp, click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _ENTRIES:
-            return getattr(import_module(_ENTRIES[cmd_name].module, __package__), cmd_name)
+            command = getattr(import_module(_ENTRIES[cmd_name].module, __package__), cmd_name)
+            import_module(".guard", __package__).guard(command)
+            return command
         close = get_close_matches(cmd_name, _ENTRIES, 1)
         if close and not ctx.resilient_parsing:
             ctx.fail(f"No such command {cmd_name!r}. Did you mean {close[0]!r}?")

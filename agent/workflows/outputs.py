@@ -1,11 +1,13 @@
 """No command writes over one of its inputs, a run's source file or a store."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from ...tools.errors import InputError
 from ...tools.storage.runs import RunStore
+
+SWEEP_FILES = ("results.csv", "manifest.json")
 
 _SQLITE_HEADER = b"SQLite format 3\x00"
 _STORE_ENDINGS = (".sqlite", ".sqlite-wal", ".sqlite-shm", ".sqlite-journal")
@@ -26,6 +28,17 @@ def check_output(path: Path | None, inputs: Iterable[Path | str | None] = (), ho
             runs = runs_read_from(path, store)
         if runs:
             raise InputError(f"Run {runs[0]} was read from {path}, which would be overwritten. Name another file.")
+
+
+def check_sweep_folder(folder: Path, inputs: Sequence[Path], home: Path) -> None:
+    """A sweep may write over its own earlier results, and nothing else."""
+    if _same_file(folder, home):
+        raise InputError(f"{folder} is the home, whose run store would be overwritten. Name another folder.")
+    results, manifest = (folder / name for name in SWEEP_FILES)
+    for path in (results, manifest):
+        check_output(path, inputs, home)
+    if results.exists() and not manifest.exists():
+        raise InputError(f"{results} is not a sweep's, and would be overwritten. Name another folder.")
 
 
 def runs_read_from(path: Path, store: RunStore) -> list[str]:

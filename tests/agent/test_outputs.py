@@ -9,16 +9,17 @@ from support import FLORBIC, KETTLE, VALVE
 
 @pytest.fixture
 def files(cli, home):
-    """A draft that an earlier run was read from, a link to it, a table of pairs and the run store."""
+    """A draft that an earlier run was read from, a link to it, two tables of pairs and the run store."""
     draft = docx.Document()
     draft.add_paragraph("ABSTRACT")
     draft.add_paragraph(FLORBIC)
     draft.save("draft.docx")
     Path("link.html").symlink_to("draft.docx")
     Path("pairs.csv").write_text(f"a,b\n{FLORBIC},{VALVE}\n")
+    Path("results.csv").write_text(f"a,b,label\n{FLORBIC},{VALVE},same\n")
     cli("judge", "draft.docx", VALVE, "--strategy", "checker")
     cli("judge", KETTLE, KETTLE, "--strategy", "checker")
-    return {path: path.read_bytes() for path in (Path("draft.docx"), Path("pairs.csv"))}
+    return {path: path.read_bytes() for path in map(Path, ("draft.docx", "pairs.csv", "results.csv"))}
 
 
 @pytest.mark.parametrize(
@@ -30,6 +31,13 @@ def files(cli, home):
         "bundle export --out home/runs.sqlite",
         "bundle export --out draft.docx",
         "judge --pairs pairs.csv --strategy checker --out ./pairs.csv",
+        "sweep results.csv --strategy checker --out .",
+        "sweep pairs.csv --strategy checker --out .",
+        "sweep pairs.csv --strategy checker --out home",
+        "screen draft.docx --against pairs.csv --out pairs.csv",
+        "calibrate pairs.csv --out pairs.csv",
+        "pairs make pairs.csv --out pairs.csv",
+        "report . --html results.csv",
     ],
 )
 def test_it_is_refused_and_nothing_is_lost(cli, files, command):

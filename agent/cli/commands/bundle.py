@@ -6,7 +6,6 @@ import click
 
 from ....graphs.runs.bundles import export_bundle, import_bundle
 from ....tools.text import counted
-from ...workflows.outputs import check_output
 from .. import options as o
 
 _NAMED = 5  # runs that a message lists
@@ -25,7 +24,6 @@ def bundle() -> None:
 def export_runs(names: tuple[str, ...], out: Path, full_text: bool, sweep: Path | None) -> None:
     """Write runs, with all that they fetched and computed. A bundle holds the patents' texts."""
     workspace = o.open_workspace({}, sweep)
-    check_output(out, sweep.glob("*.json") if sweep else (), workspace.settings.home)
     if sweep and not names:
         runs = [found["run"] for found in workspace.store.find(limit=-1)]
     else:

@@ -11,7 +11,6 @@ from ....tools.formats.files import write_text
 from ...trace import export, terminal
 from ...trace.memo import write_memo
 from ...trace.page import trace_page
-from ...workflows.outputs import check_output
 from .. import options as o
 
 
@@ -44,8 +43,6 @@ def trace(
     if other:
         _compare(events, workspace.events(other), as_json)
         return
-    for path in (html, memo):
-        check_output(path, sweep.glob("*.json") if sweep else (), workspace.settings.home)
 
     shifts = workspace.influence(run) if influence else None
     if html:
