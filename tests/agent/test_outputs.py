@@ -6,6 +6,22 @@ import docx
 import pytest
 from support import FLORBIC, KETTLE, VALVE
 
+OVERWRITING = [
+    "trace last --memo draft.docx",
+    "trace last --html link.html",
+    "trace last --html home/runs.sqlite",
+    "bundle export --out home/runs.sqlite",
+    "bundle export --out draft.docx",
+    "judge --pairs pairs.csv --strategy checker --out ./pairs.csv",
+    "sweep results.csv --strategy checker --out .",
+    "sweep pairs.csv --strategy checker --out .",
+    "sweep pairs.csv --strategy checker --out home",
+    "screen draft.docx --against pairs.csv --out pairs.csv",
+    "calibrate pairs.csv --out pairs.csv",
+    "pairs make pairs.csv --out pairs.csv",
+    "report . --html results.csv",
+]
+
 
 @pytest.fixture
 def files(cli, home):
@@ -22,26 +38,9 @@ def files(cli, home):
     return {path: path.read_bytes() for path in map(Path, ("draft.docx", "pairs.csv", "results.csv"))}
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "trace last --memo draft.docx",
-        "trace last --html link.html",
-        "trace last --html home/runs.sqlite",
-        "bundle export --out home/runs.sqlite",
-        "bundle export --out draft.docx",
-        "judge --pairs pairs.csv --strategy checker --out ./pairs.csv",
-        "sweep results.csv --strategy checker --out .",
-        "sweep pairs.csv --strategy checker --out .",
-        "sweep pairs.csv --strategy checker --out home",
-        "screen draft.docx --against pairs.csv --out pairs.csv",
-        "calibrate pairs.csv --out pairs.csv",
-        "pairs make pairs.csv --out pairs.csv",
-        "report . --html results.csv",
-    ],
-)
-def test_it_is_refused_and_nothing_is_lost(cli, files, command):
-    assert "overwritten" in cli(*command.split(), status=2).err
+def test_each_is_refused_and_nothing_is_lost(cli, files):
+    for command in OVERWRITING:
+        assert "overwritten" in cli(*command.split(), status=2).err, command
     assert {path: path.read_bytes() for path in files} == files
     assert len(cli("runs", "--json").json) == 2
 
