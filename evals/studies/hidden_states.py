@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...tools.storage.cache import Cache, RunCache
-from ...tools.models.encoders import Encoder
 from ...tools.models.base import Message
+from ...tools.models.encoders import Encoder
+from ...tools.storage.cache import Cache, RunCache
 
 _LARGE_BYTES = 4e9  # larger weights stay in their own precision, as float32 would double the memory
 
