@@ -64,7 +64,7 @@ class Index:
             except _ChromaFailed:
                 if self._url:
                     raise
-            _clients[self._folder], self._collection, self._counts = _in_memory(), None, {}
+            _clients[self._folder], self._collection, self._counts = in_memory(), None, {}
             found = work()  # if this fails too, the folder was not to blame
             log.warning("The index could not be used. It is rebuilt from the cache.")
             if self._folder in _owned:
@@ -152,7 +152,7 @@ def _server(url: str) -> Any:
     return client
 
 
-def _in_memory() -> Any:
+def in_memory() -> Any:
     import chromadb
 
     return chromadb.EphemeralClient(_settings())
@@ -168,7 +168,7 @@ def _embedded_client(folder: Path) -> Any:
             lock.acquire(blocking=False)
             _owned[folder] = lock
         except Timeout:
-            _clients[folder] = _in_memory()
+            _clients[folder] = in_memory()
         else:
             _clients[folder] = chromadb.PersistentClient(folder, _settings())
     return _clients[folder]

@@ -1,0 +1,71 @@
+"""The language model that takes a chart's unclear rows, and how far it counts."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, TypeVar
+
+from ...tools.models.base import Reply, Request
+from ...tools.storage.cache import RunCache
+from ...tools.storage.fingerprints import Fingerprints
+from ..context.models import Models
+from ..context.prompts import Prompts
+from ..context.resources import Resources
+from ..reasoning.exam import bundled, examine
+from ..runs.spec import prepare
+from ..schema.events import RunSpec
+from ..schema.skill import Planning, Skill
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+class _Unkept(RunCache):
+    """A chart is no run, so `forget` could not reach its calls. None is kept."""
+
+    def get(self, kind: str, key: object, compute: Callable[[], T], **_: object) -> T:
+        return compute()
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """It is the model that has the judge's role."""
+
+    models: Models
+    spec: RunSpec
+
+    @classmethod
+    def of(cls, resources: Resources) -> Self:
+        """Raises at once for a model that is unknown or missing."""
+        spec = prepare(resources)
+        resources = resources.with_settings(resources.settings.replace(model=spec.settings["model"]))
+        fingerprints = Fingerprints(spec.pins, resources.fingerprint)
+        return cls(Models(resources, fingerprints, _Unkept(resources.cache, "chart"), Prompts(spec.prompts)), spec)
+
+    @property
+    def name(self) -> str:
+        return self.models.name("judge")
+
+    @property
+    def planning(self) -> Planning:
+        return self.spec.planning[self.name]
+
+    @cached_property
+    def skill(self) -> Skill:
+        """As it was measured before, or else by the test that it would take before its first run."""
+        if known := self.spec.skills.get(self.name):
+            return known
+        models = self.models.apart("exam")
+        items = bundled(self.planning)
+
+        def sit() -> dict[str, object]:
+            log.info("%s has not been measured, so it takes a test of %d short pairs (once) ...", self.name, len(items))
+            return examine(models, "judge", self.planning, items).model_dump()
+
+        key = (models.fingerprint("judge"), self.planning, models.prompts.digest)
+        return Skill.model_validate(models.cache.get("skill", key, sit))
+
+    def ask(self, request: Request) -> Reply:
+        return self.models.ask_one("judge", "chart", request)

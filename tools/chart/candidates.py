@@ -1,0 +1,127 @@
+"""Finding the sentences of a reference that come closest to a limitation."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from .index import ReferenceIndex, Sentence
+from .limitations import Limitation
+from .values import check_values, values_in
+
+_REPEATED = 0.5  # the weight of a word that an earlier limitation brought in
+_WORTH_ADDING = 0.1  # the share of a limitation that a second sentence must bring
+_NEARBY = 3  # passages
+_SHORTLIST = 12
+_PROMISING = 1.0  # a passage with less than this of coverage and cosine together hardly ever discloses
+# What counts in a sentence's rank, besides the share of the limitation's words that it has.
+_MEANING = 0.6
+_PHRASING = 0.2
+_VALUES = 0.3
+_EMBODIMENT = 0.15
+_DESCRIPTION = 0.05
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One sentence, or two that complete each other, the more telling first.
+
+    `coverage` is the weighted share of the limitation's terms that they have, and `phrasing` the share of its pairs.
+    """
+
+    sentences: tuple[Sentence, ...]
+    coverage: float
+    phrasing: float
+    cosine: float
+
+    @property
+    def is_promising(self) -> bool:
+        return self.coverage + self.cosine >= _PROMISING
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return self.sentences[0].keys | self.sentences[-1].keys
+
+    @property
+    def premise(self) -> str:
+        return " ".join(sentence.text for sentence in sorted(self.sentences, key=lambda sentence: sentence.number))
+
+
+class Search:
+    """One limitation, or one query, against every sentence of a reference."""
+
+    def __init__(self, limitation: Limitation, index: ReferenceIndex) -> None:
+        self.limitation = limitation
+        self.index = index
+        self.terms = index.glossary.terms(limitation.text)
+        self.values = values_in(limitation.text, index.glossary)
+        self.weights = self._weights()
+        self._pairs = frozenset(pairwise(token.key for token in self.terms))
+        self._cosines = index.cosines(limitation.statement)
+        self._scores = np.array([self._score(sentence) for sentence in index.sentences])
+
+    @property
+    def best_passage(self) -> int:
+        return self.index.sentences[int(self._scores.argmax())].passage
+
+    def share(self, keys: Collection[str]) -> float:
+        """Of the limitation's terms, by weight."""
+        return sum(weight for key, weight in self.weights.items() if key in keys)
+
+    def lacking(self, keys: Collection[str]) -> list[str]:
+        """The limitation's words, as it writes them, whose keys are not among `keys`."""
+        spans = dict.fromkeys((term.start, term.end) for term in self.terms if term.key not in keys)
+        return list(dict.fromkeys(self.limitation.text[start:end] for start, end in spans))
+
+    def candidates(self, count: int, embodiment: Sequence[int] = ()) -> list[Candidate]:
+        """The best first. `embodiment` holds the best passages of the claim's limitations; those near them gain."""
+        shortlist = [self.index.sentences[i] for i in np.argsort(-self._scores, kind="stable")[:_SHORTLIST]]
+        shortlist.sort(key=lambda sentence: -self._rank(sentence, embodiment))
+        chosen: list[Candidate] = []
+        for sentence in shortlist:
+            is_new = not any(sentence.text in candidate.premise for candidate in chosen)
+            if is_new and len(chosen) < count:
+                chosen.append(self._completed(sentence))
+        return chosen
+
+    def _weights(self) -> Mapping[str, float]:
+        earlier = {token.key for token in self.index.glossary.terms(self.limitation.earlier)}
+        weights = {term.key: self.index.rarity(term.key) * (_REPEATED if term.key in earlier else 1) for term in self.terms}
+        total = sum(weights.values())
+        return {key: weight / total for key, weight in weights.items()}
+
+    def _score(self, sentence: Sentence) -> float:
+        meaning = _MEANING * self._cosines[sentence.number]
+        return self.share(sentence.keys) + meaning + _PHRASING * self._phrasing(sentence.pairs)
+
+    def _rank(self, sentence: Sentence, embodiment: Sequence[int]) -> float:
+        where = self.index.passages[sentence.passage].where
+        near = [abs(sentence.passage - passage) <= _NEARBY for passage in embodiment]
+        checks = check_values(self.values, values_in(sentence.text, self.index.glossary)) if self.values else []
+        return (
+            self._scores[sentence.number]
+            + _EMBODIMENT * sum(near) / max(len(near), 1)
+            + _VALUES * sum({"within": 1, "unstated": 0}.get(check.fit, 0.5) for check in checks) / max(len(checks), 1)
+            + _DESCRIPTION * (not where.startswith(("abstract", "claim")))
+        )
+
+    def _phrasing(self, pairs: frozenset[tuple[str, str]]) -> float:
+        return len(self._pairs & pairs) / len(self._pairs) if self._pairs else 0.0
+
+    def _completed(self, first: Sentence) -> Candidate:
+        """With the sentence nearby that brings most of what it lacks."""
+        nearby = self.index.around(first, _NEARBY)
+
+        def worth(other: Sentence) -> float:
+            closeness = 1 if other.passage == first.passage else 0.7
+            return closeness * self.share(other.keys - first.keys) * (1 + self.share(other.keys))
+
+        second = max(nearby, key=lambda other: (worth(other), -abs(other.number - first.number)))
+        sentences = (first, second) if self.share(second.keys - first.keys) >= _WORTH_ADDING else (first,)
+        return Candidate(
+            sentences,
+            coverage=self.share(first.keys | sentences[-1].keys),
+            phrasing=self._phrasing(first.pairs | sentences[-1].pairs),
+            cosine=float(self._cosines[first.number]),
+        )

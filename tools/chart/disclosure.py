@@ -1,0 +1,88 @@
+"""Judging whether a reference discloses a limitation.
+
+Entailment runs one way only, from the passage to the limitation, so a species discloses its genus and not the reverse.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..checker.calibration import sigmoid
+from ..models.encoders import Entailer
+from .candidates import Candidate, Search
+from .evidence import Evidence, gather
+from .index import ReferenceIndex
+from .limitations import Limitation
+from .types import Finding, Row
+
+FOUND_FROM = 0.6
+MISSING_UNDER = 0.2
+
+_CANDIDATES = 3
+_SURE = 0.9  # no further passage is read after one that is as good as this
+_WORTH_QUOTING = 0.25  # the share of a limitation's words
+_MOST_LACKING = 6  # words, in a note
+
+
+@dataclass(frozen=True)
+class DisclosureJudge:
+    index: ReferenceIndex
+    entailer: Entailer
+
+    def rows(self, claims: Sequence[Sequence[Limitation]]) -> Iterator[Row]:
+        """One for each limitation, however many of the claims have it."""
+        searches: dict[str, Search] = {}
+        for claim in claims:
+            new = [limitation for limitation in claim if limitation.id not in searches]
+            searches |= {limitation.id: Search(limitation, self.index) for limitation in new}
+            embodiment = [searches[limitation.id].best_passage for limitation in claim]
+            for limitation in new:
+                search = searches[limitation.id]
+                yield self._row(search, self._best(search, search.candidates(_CANDIDATES, embodiment)))
+
+    def _best(self, search: Search, candidates: Sequence[Candidate]) -> Evidence:
+        """The entailment model is slow, so it reads only the passages that could still do better."""
+        first, *others = candidates
+        best = gather(search, first, self.entailer)
+        for candidate in others:
+            if sigmoid(best.log_odds) < _SURE and candidate.is_promising:
+                best = max(best, gather(search, candidate, self.entailer), key=lambda one: one.log_odds)
+        return best
+
+    def _row(self, search: Search, evidence: Evidence) -> Row:
+        p = round(sigmoid(evidence.log_odds), 3)
+        finding = finding_at(p)
+        limitation = search.limitation
+        row = Row(id=limitation.id, text=limitation.text, finding=finding, p=p, note=_note(search, evidence, finding))
+        if finding == "missing" and evidence.candidate.coverage < _WORTH_QUOTING:
+            return row
+        return row.quoting(self.index.quotes(evidence.candidate.sentences))
+
+
+def finding_at(p: float) -> Finding:
+    if p >= FOUND_FROM:
+        return "found"
+    return "missing" if p < MISSING_UNDER else "unclear"
+
+
+def _note(search: Search, evidence: Evidence, finding: Finding) -> str:
+    notes = [check.note for check in evidence.values if check.claimed != check.stated]
+    nowhere = search.lacking(search.index.vocabulary)
+    unquoted = [word for word in search.lacking(evidence.candidate.keys) if word not in nowhere]
+    if finding == "found":
+        if nowhere:
+            notes.append(f"In other words: the reference does not use {_listed(nowhere)}.")
+        if unquoted:
+            notes.append(f"The quote does not use {_listed(unquoted)}.")
+        return " ".join(notes)
+    if evidence.is_contradicted:
+        notes.append("The passage seems to say otherwise.")
+    if nowhere:
+        notes.append(f"The reference nowhere uses {_listed(nowhere)}.")
+    if unquoted and evidence.candidate.coverage >= _WORTH_QUOTING:
+        notes.append(f"The closest passage lacks {_listed(unquoted)}.")
+    return " ".join(notes) or "No passage was found to say this."
+
+
+def _listed(words: Sequence[str]) -> str:
+    *others, last = [f"“{word}”" for word in words[:_MOST_LACKING]]
+    return f"{', '.join(others)} or {last}" if others else last
