@@ -69,7 +69,7 @@ def _fill(sheet: Any, lines: list[list[Any]], widest: int) -> None:
     top = Alignment(vertical="top", wrap_text=True)
     for row, line in enumerate(lines, 1):
         for column, value in enumerate(line, 1):
-            cell = sheet.cell(row, column, _fitted(clean(value)) if isinstance(value, str) else value)
+            cell = sheet.cell(row, column, fitted(clean(value)) if isinstance(value, str) else value)
             cell.alignment = top
             if isinstance(value, str):
                 cell.data_type = "s"
@@ -78,5 +78,5 @@ def _fill(sheet: Any, lines: list[list[Any]], widest: int) -> None:
         sheet.column_dimensions[get_column_letter(column)].width = min(longest + 4, widest)
 
 
-def _fitted(text: str) -> str:
+def fitted(text: str) -> str:
     return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 40]} [cut: too long for a cell]"
