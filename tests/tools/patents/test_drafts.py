@@ -63,7 +63,7 @@ def test_every_passage_says_where_it_stands(application):
         "## Claims (2)",
         "IN THE CLAIMS",
         "Listing of Claims:",
-        "AMENDMENTS TO THE CLAIMS\nThis listing of claims will replace all prior versions of claims in the application:",
+        "AMENDMENTS TO THE CLAIMS\nThis listing of claims will replace all prior versions in the application:",
         "I/We claim:",
         "What is claimed is as follows:",
         "Having thus described my invention, what I claim as new is:",
@@ -75,6 +75,14 @@ def test_claims_are_found_under_the_usual_headings(heading):
     draft = read_draft_text(f"BACKGROUND\nWater boils.\n{heading}\n{CLAIM}\nREMARKS\nClaims 1-9 are pending.")
     assert draft.excerpt("claims").text == CLAIM
     assert not draft.claims.warnings
+
+
+@pytest.mark.parametrize(
+    "listing", ["1-4. (canceled)\n5. A pot with a lid.", "1. Pot with a lid.\n2. Pot according to claim 1, in red."]
+)
+def test_claims_are_found_without_a_heading(listing):
+    draft = read_draft_text(f"BACKGROUND\nWater boils.\n{listing}")
+    assert draft.excerpt("claims").text.endswith("with a lid.")
 
 
 def test_an_abstract_ends_where_the_description_starts():
