@@ -20,7 +20,6 @@ _MEANING = 0.6
 _PHRASING = 0.2
 _VALUES = 0.3
 _EMBODIMENT = 0.15
-_DESCRIPTION = 0.05
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,10 @@ class Candidate:
         return self.sentences[0].keys | self.sentences[-1].keys
 
     @property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        return self.sentences[0].pairs | self.sentences[-1].pairs
+
+    @property
     def premise(self) -> str:
         return " ".join(sentence.text for sentence in sorted(self.sentences, key=lambda sentence: sentence.number))
 
@@ -57,13 +60,18 @@ class Search:
         self.terms = index.glossary.terms(limitation.text)
         self.values = values_in(limitation.text, index.glossary)
         self.weights = self._weights()
-        self._pairs = frozenset(pairwise(token.key for token in self.terms))
+        self.pairs = frozenset(pairwise(token.key for token in self.terms))
         self._cosines = index.cosines(limitation.statement)
         self._scores = np.array([self._score(sentence) for sentence in index.sentences])
+        self._ranked = [index.sentences[i] for i in np.argsort(-self._scores, kind="stable")]
 
     @property
     def best_passage(self) -> int:
-        return self.index.sentences[int(self._scores.argmax())].passage
+        return next((sentence for sentence in self._ranked if sentence.in_description), self._ranked[0]).passage
+
+    @property
+    def best_score(self) -> float:
+        return float(self._scores.max())
 
     def share(self, keys: Collection[str]) -> float:
         """Of the limitation's terms, by weight."""
@@ -75,11 +83,18 @@ class Search:
         return list(dict.fromkeys(self.limitation.text[start:end] for start, end in spans))
 
     def candidates(self, count: int, embodiment: Sequence[int] = ()) -> list[Candidate]:
-        """The best first. `embodiment` holds the best passages of the claim's limitations; those near them gain."""
-        shortlist = [self.index.sentences[i] for i in np.argsort(-self._scores, kind="stable")[:_SHORTLIST]]
-        shortlist.sort(key=lambda sentence: -self._rank(sentence, embodiment))
+        """The description's best, then the best of the abstract and the claims, which only repeat it as a rule.
+
+        `embodiment` holds the best passages of the claim's limitations, and sentences near those gain.
+        """
+        described = [sentence for sentence in self._ranked if sentence.in_description]
+        others = [sentence for sentence in self._ranked if not sentence.in_description]
+        first = self._best_of(described, count, embodiment)
+        return first + self._best_of(others, max(count - len(first), 1), embodiment)
+
+    def _best_of(self, ranked: Sequence[Sentence], count: int, embodiment: Sequence[int]) -> list[Candidate]:
         chosen: list[Candidate] = []
-        for sentence in shortlist:
+        for sentence in sorted(ranked[:_SHORTLIST], key=lambda sentence: -self._rank(sentence, embodiment)):
             is_new = not any(sentence.text in candidate.premise for candidate in chosen)
             if is_new and len(chosen) < count:
                 chosen.append(self._completed(sentence))
@@ -96,18 +111,16 @@ class Search:
         return self.share(sentence.keys) + meaning + _PHRASING * self._phrasing(sentence.pairs)
 
     def _rank(self, sentence: Sentence, embodiment: Sequence[int]) -> float:
-        where = self.index.passages[sentence.passage].where
         near = [abs(sentence.passage - passage) <= _NEARBY for passage in embodiment]
         checks = check_values(self.values, values_in(sentence.text, self.index.glossary)) if self.values else []
         return (
             self._scores[sentence.number]
             + _EMBODIMENT * sum(near) / max(len(near), 1)
             + _VALUES * sum({"within": 1, "unstated": 0}.get(check.fit, 0.5) for check in checks) / max(len(checks), 1)
-            + _DESCRIPTION * (not where.startswith(("abstract", "claim")))
         )
 
     def _phrasing(self, pairs: frozenset[tuple[str, str]]) -> float:
-        return len(self._pairs & pairs) / len(self._pairs) if self._pairs else 0.0
+        return len(self.pairs & pairs) / len(self.pairs) if self.pairs else 0.0
 
     def _completed(self, first: Sentence) -> Candidate:
         """With the sentence nearby that brings most of what it lacks."""

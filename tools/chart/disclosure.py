@@ -4,11 +4,12 @@ Entailment runs one way only, from the passage to the limitation, so a species d
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..checker.calibration import sigmoid
 from ..models.encoders import Entailer
-from .candidates import Candidate, Search
+from .alternatives import readings
+from .candidates import Search
 from .evidence import Evidence, gather
 from .index import ReferenceIndex
 from .limitations import Limitation
@@ -36,15 +37,29 @@ class DisclosureJudge:
             searches |= {limitation.id: Search(limitation, self.index) for limitation in new}
             embodiment = [searches[limitation.id].best_passage for limitation in claim]
             for limitation in new:
-                search = searches[limitation.id]
-                yield self._row(search, self._best(search, search.candidates(_CANDIDATES, embodiment)))
+                yield self._judged(searches[limitation.id], embodiment)
 
-    def _best(self, search: Search, candidates: Sequence[Candidate]) -> Evidence:
+    def _judged(self, search: Search, embodiment: Sequence[int]) -> Row:
+        """As it stands, and failing that, by the one of its alternatives that the reference comes closest to."""
+        limitation = search.limitation
+        row = self._row(search, self._best(search, embodiment))
+        if row.finding == "found" or not (texts := readings(limitation.statement)):
+            return row
+        searches = [Search(replace(limitation, text=text), self.index) for text in texts]
+        closest = max(searches, key=lambda one: one.best_score)
+        other = self._row(closest, self._best(closest, embodiment))
+        if other.finding == "missing" or other.p <= row.p:
+            return row
+        note = f"Read with one of its alternatives: “{other.text}”. {other.note}".strip()
+        return other.model_copy(update={"text": limitation.text, "note": note})
+
+    def _best(self, search: Search, embodiment: Sequence[int]) -> Evidence:
         """The entailment model is slow, so it reads only the passages that could still do better."""
-        first, *others = candidates
+        first, *others = search.candidates(_CANDIDATES, embodiment)
         best = gather(search, first, self.entailer)
         for candidate in others:
-            if sigmoid(best.log_odds) < _SURE and candidate.is_promising:
+            good_enough = _SURE if candidate.sentences[0].in_description else FOUND_FROM
+            if sigmoid(best.log_odds) < good_enough and candidate.is_promising:
                 best = max(best, gather(search, candidate, self.entailer), key=lambda one: one.log_odds)
         return best
 
@@ -74,7 +89,7 @@ def _note(search: Search, evidence: Evidence, finding: Finding) -> str:
         if unquoted:
             notes.append(f"The quote does not use {_listed(unquoted)}.")
         return " ".join(notes)
-    if evidence.is_contradicted:
+    if evidence.is_contradicted and not notes:
         notes.append("The passage seems to say otherwise.")
     if nowhere:
         notes.append(f"The reference nowhere uses {_listed(nowhere)}.")

@@ -1,6 +1,8 @@
 """What speaks for and against one passage disclosing one limitation, and how much."""
 
+import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..models.encoders import Entailer
 from .candidates import Candidate, Search
@@ -12,87 +14,109 @@ _COVERAGE = 4.0
 _NEARBY = 3.0
 _PHRASING = 1.5
 _MEANING = 2.0
-_ENTAILED = 0.7
+_ENTAILED = 0.75
 _NOT_ENTAILED = 0.1
-_CAP = 4.0
-_DOUBT = 0.0  # the most that a row gets when something in it is unaccounted for
-_AGAINST = -2.5  # and when the passage rules it out
+
+# The most that a passage can get.
+_AT_BEST = 4.0
+_WITH_A_GAP = 0.0
+_CONTRADICTED = -0.9
+_RULED_OUT = -2.5
+# And the least, if it is close in meaning: it may say the same in other words, so it is worth a reader's time.
+_CLOSE_IN_MEANING = -1.1
+_CLOSE_FROM = 0.7  # cosine
+
+# The entailment that makes up for what a passage lacks.
+_FOR_A_WORD = 1.0
+_FOR_A_WORD_IN_A_PREAMBLE = -1.0  # a preamble mostly names a purpose, in words that the claim does not depend on
+_FOR_A_RELATION = 2.5
 
 _SURROUNDINGS = 5  # passages on either side
 _MAY_BE_LACKING = 0.15  # the share of the words that the surroundings may lack, if the reference has them elsewhere
-_VOUCHES_FROM = 1.0  # the entailment that makes up for a word
-_VOUCHES_IN_PREAMBLE = -1.0  # a preamble mostly names a purpose, in words that the claim does not depend on
 _CONTRADICTS_FROM = 2.0
-_RELATIONS = frozenset({"not", "only", "before", "after", "more", "less", "most", "least"})
+_RELATIONS = frozenset({"only", "before", "after", "more", "less", "most", "least"})
 
 
 @dataclass(frozen=True)
 class Evidence:
     """`nearby` is the share of the limitation's words that the passage's surroundings have.
 
-    It `has_gap` if it lacks a word that could decide: one that the whole reference lacks, or a relation such as "before".
+    `needs` is the entailment without which the passage is not enough, as it lacks something that could decide.
     """
 
     candidate: Candidate
     nearby: float
-    has_gap: bool
     entailment: float
-    contradiction: float
+    needs: float
+    is_contradicted: bool
     values: list[ValueCheck]
-    is_preamble: bool
-
-    @property
-    def is_contradicted(self) -> bool:
-        return self.contradiction >= _CONTRADICTS_FROM
 
     @property
     def log_odds(self) -> float:
         candidate = self.candidate
-        entailment = max(-_CAP, min(self.entailment, _CAP))
         weighed = (
             _BASE
             + _COVERAGE * candidate.coverage
             + _NEARBY * self.nearby
             + _PHRASING * candidate.phrasing
             + _MEANING * candidate.cosine
-            + entailment * (_ENTAILED if entailment > 0 else _NOT_ENTAILED)
+            + (_ENTAILED * self.entailment if self.entailment > 0 else _NOT_ENTAILED * max(self.entailment, -4))
         )
+        if candidate.cosine >= _CLOSE_FROM and not self.is_contradicted:
+            weighed = max(weighed, _CLOSE_IN_MEANING)
         return min(weighed, self._ceiling + weighed / 100)  # of two doubtful passages, the better is still ahead
 
     @property
     def _ceiling(self) -> float:
         fits = {check.fit for check in self.values}
         if fits & {"broader", "outside"}:
-            return _AGAINST
-        is_vouched_for = self.entailment >= (_VOUCHES_IN_PREAMBLE if self.is_preamble else _VOUCHES_FROM)
-        is_incomplete = self.has_gap or self.nearby < 1 - _MAY_BE_LACKING
-        if self.is_contradicted or fits - {"within"} or (is_incomplete and not is_vouched_for):
-            return _DOUBT
-        return _CAP
+            return _RULED_OUT
+        if self.is_contradicted:
+            return _CONTRADICTED
+        return _WITH_A_GAP if fits - {"within"} or self.entailment < self.needs else _AT_BEST
 
 
 def gather(search: Search, candidate: Candidate, entailer: Entailer) -> Evidence:
     index = search.index
-    premise = candidate.premise
     statement = search.limitation.statement
-    values = check_values(search.values, values_in(premise, index.glossary))
+    values = check_values(search.values, values_in(candidate.premise, index.glossary))
     for check in values:
         if check.fit == "within":  # code has settled it, and the model is poor at numbers
             statement = statement.replace(check.claimed, check.stated, 1)
-    entailment, contradiction = entailer.infer([(premise, statement)])[0]
+    entailment, contradiction = entailer.infer([(candidate.premise, statement)])[0]
 
-    surroundings = {key for other in index.around(candidate.sentences[0], _SURROUNDINGS) for key in other.keys}
-    lacks_relation = not _relations(statement, search) <= _relations(premise, search)
+    surroundings = index.around(candidate.sentences[0], _SURROUNDINGS)
+    nearby = search.share({key for sentence in surroundings for key in sentence.keys})
+    # The model takes "if X is not so" to contradict "X is not so".
+    negates_alike = bool(_negations(search)) and _negations(search) <= candidate.pairs and candidate.coverage > 0.9
     return Evidence(
         candidate,
-        nearby=search.share(surroundings),
-        has_gap=lacks_relation or bool(search.lacking(index.vocabulary)),
+        nearby=nearby,
         entailment=float(entailment),
-        contradiction=float(contradiction),
+        needs=_entailment_needed(search, candidate, nearby),
+        is_contradicted=bool(contradiction >= _CONTRADICTS_FROM) and not negates_alike,
         values=values,
-        is_preamble=search.limitation.is_preamble,
     )
+
+
+def _entailment_needed(search: Search, candidate: Candidate, nearby: float) -> float:
+    has_relations = _relations(search.limitation.text, search) <= _relations(candidate.premise, search)
+    if not (has_relations and _negations(search) <= candidate.pairs):
+        return _FOR_A_RELATION
+    if nearby < 1 - _MAY_BE_LACKING or search.lacking(search.index.vocabulary) or _has_strange_compound(search):
+        return _FOR_A_WORD_IN_A_PREAMBLE if search.limitation.is_preamble else _FOR_A_WORD
+    return -math.inf
 
 
 def _relations(text: str, search: Search) -> set[str]:
     return {token.key for token in search.index.glossary.tokens(text) if token.role == "logic"} & _RELATIONS
+
+
+def _negations(search: Search) -> set[tuple[str, str]]:
+    return {pair for pair in search.pairs if pair[0] == "not"}
+
+
+def _has_strange_compound(search: Search) -> bool:
+    """A reference with an infrared lamp and a thermocouple has no "infrared thermocouple"."""
+    compounds = [(one, other) for one, other in pairwise(search.terms) if other.start - one.end == 1]
+    return not all(search.index.joins(one.key, other.key) for one, other in compounds)

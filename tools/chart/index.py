@@ -33,6 +33,7 @@ class Sentence:
 
     number: int
     passage: int
+    in_description: bool
     span: Span
     text: str
     keys: frozenset[str]
@@ -75,9 +76,13 @@ class ReferenceIndex:
 
     def around(self, sentence: Sentence, passages: int) -> list[Sentence]:
         """The sentences of its passage, and of that many passages on either side. A claim stands alone."""
-        if self.passages[sentence.passage].where.startswith(("abstract", "claim")):
-            passages = 0
-        return [other for other in self.sentences if abs(other.passage - sentence.passage) <= passages]
+        if not sentence.in_description:
+            return [other for other in self.sentences if other.passage == sentence.passage]
+        return [other for other in self.sentences if other.in_description and abs(other.passage - sentence.passage) <= passages]
+
+    def joins(self, one: str, other: str) -> bool:
+        """Whether any sentence has both terms."""
+        return any(one in sentence.keys and other in sentence.keys for sentence in self.sentences)
 
     @property
     def vocabulary(self) -> Collection[str]:
@@ -124,8 +129,16 @@ def _sentences(passages: Sequence[Passage], glossary: Glossary) -> list[Sentence
             for start, end in _short_enough(passage.text, whole):
                 text = passage.text[start:end]
                 keys = [token.key for token in glossary.terms(text)]
-                pairs = frozenset(pairwise(keys))
-                sentences.append(Sentence(len(sentences), place, (start, end), text, frozenset(keys), pairs))
+                sentence = Sentence(
+                    number=len(sentences),
+                    passage=place,
+                    in_description=not passage.where.startswith(("abstract", "claim")),
+                    span=(start, end),
+                    text=text,
+                    keys=frozenset(keys),
+                    pairs=frozenset(pairwise(keys)),
+                )
+                sentences.append(sentence)
     return sentences
 
 
