@@ -1,11 +1,13 @@
 """A claim chart as a paper."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from ...tools.chart.terms import Glossary
 from ...tools.chart.types import Chart, ClaimChart, ClaimFinding, Finding, Quote, Row
-from ...tools.formats.files import write_text
-from . import write_paper
+from ...tools.formats.files import check_writable, write_text
+from ..workflows.outputs import check_output
+from . import check_paper_path, write_paper
 from .paper import Cell, Column, Paper, Section, Table, Tone, Words, document_cell, long_date, notice, plain, verdict_cell
 
 LABELS: dict[Finding | ClaimFinding, str] = {
@@ -34,6 +36,13 @@ _HOW_TO_READ = (
     "Quotes are verbatim. Only the text of the reference was searched, not its drawings. "
     "Each limitation is judged alone, so check that the passages describe one embodiment.",
 )
+
+
+def check_chart_path(path: Path, inputs: Sequence[Path | None] = ()) -> None:
+    """Refuse, before any work is done, what could not be written after it."""
+    check_paper_path(path, ".json")
+    check_output(path, inputs)
+    check_writable(path)
 
 
 def write_chart(path: Path, chart: Chart) -> None:

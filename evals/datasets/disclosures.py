@@ -35,11 +35,19 @@ class Application:
 
 @dataclass(frozen=True)
 class Disclosure:
-    """`claim` ends with the `foreign` limitations, which come from the most similar other application."""
+    """An application's `own` claim, and `foreign` limitations for it, which come from the most similar other application."""
 
-    claim: str
+    own: str
     foreign: list[str]
     reference: Reference
+
+    @property
+    def claim(self) -> str:
+        return "; ".join([self.own.removesuffix("."), *self.foreign]) + "."
+
+    def is_foreign(self, limitation: str) -> bool:
+        """It may have been cut or joined otherwise than in its own claim."""
+        return any(limitation in one or one in limitation for one in self.foreign) and limitation not in self.own
 
 
 def read_applications(path: Path) -> list[Application]:
@@ -67,7 +75,7 @@ def disclosure_of(application: Application, among: Sequence[Application], seed: 
     foreign = random.Random(f"{seed} {application.number}").sample(offered, min(_FOREIGN, len(offered)))
     paragraphs = [text for text in application.description.split("\n\n") if not _copies(text, application.claim)]
     reference = Reference(number=application.number, description=passages_of("\n\n".join(paragraphs)))
-    return Disclosure("; ".join([application.claim.removesuffix("."), *foreign]) + ".", foreign, reference)
+    return Disclosure(application.claim, foreign, reference)
 
 
 def _most_similar(application: Application, among: Sequence[Application]) -> Application:

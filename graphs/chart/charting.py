@@ -94,7 +94,7 @@ def _examiner_for(resources: Resources) -> Examiner | None:
 
 
 def _claims_in(document: Reference) -> ClaimSet:
-    if document.text == "" and not document.number:
+    if not (document.text or document.number or document.claims):
         raise InputError("The claims are empty. Give a claim, a file of claims or the number of an imported patent.")
     claims = document.claims_to_chart()
     text = " ".join(claim.text for claim in claims)

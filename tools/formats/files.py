@@ -93,6 +93,12 @@ def replacing(path: Path) -> Iterator[Path]:
             partial.unlink()
 
 
+def check_writable(path: Path) -> None:
+    with replacing(probe := path.with_name(f".{path.name}.probe")) as partial:
+        partial.touch()
+    probe.unlink()
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8")

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..text import clean
-from .files import replacing
+from .files import check_writable, replacing
 
 _LONGEST_CELL = 32_767  # Excel's limit
 _FORMULA = re.compile(r"\s*[=+\-@]|\t")
@@ -21,9 +21,7 @@ def check_sheet_path(path: Path, *inputs: Path) -> None:
         raise InputError(f"Cannot write a table to {path}. Give a file name that ends in .xlsx or .csv.")
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
         raise InputError(f"{path} is also the input, and would be overwritten. Choose another name for --out.")
-    with replacing(probe := path.with_name(f".{path.name}.probe")) as partial:
-        partial.touch()
-    probe.unlink()
+    check_writable(path)
 
 
 def write_sheet(path: Path, rows: Sequence[Mapping[str, Any]], notes: Sequence[str] = (), *, bom: bool = True) -> None:
