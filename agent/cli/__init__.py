@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ...tools.errors import InputError, TellapartError
-from . import bench, evaluate, judge, learn, pairs, patents, runs, system
+from . import bench, chart, evaluate, judge, learn, pairs, patents, runs, system
 from .options import settings_options
 
 
@@ -31,7 +31,7 @@ def cli(context: click.Context, settings: dict[str, Any]) -> None:
         raise click.UsageError(f"Put the options after the command: tellapart {context.invoked_subcommand} --option.")
 
 
-for _module in (judge, runs, patents, pairs, evaluate, learn, bench, system):
+for _module in (judge, chart, runs, patents, pairs, evaluate, learn, bench, system):
     for _command in _module.COMMANDS:
         cli.add_command(_command)
 
