@@ -5,13 +5,16 @@ from collections.abc import AsyncGenerator, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from contextvars import copy_context
+from pathlib import Path
 from typing import Self
 
 from ..graphs.runs.objects import resources_for
 from ..graphs.runs.runner import Runner
 from ..graphs.schema.events import Event, Finished
 from ..graphs.schema.result import Result
+from ..tools.chart.types import Chart
 from ..tools.errors import InputError
+from .workflows.charting import ChartInputs
 from .workspace import Workspace
 
 
@@ -60,6 +63,14 @@ class Agent:
         finally:
             await loop.run_in_executor(thread, context.run, events.close)
             thread.shutdown(wait=False)
+
+    def chart(self, claims: str | Path, reference: str | Path, claim: int | None = None) -> Chart:
+        """Each is a text, a file or an imported patent. All claims are charted, unless one is named.
+
+        A chart is not stored, so a failure raises. `Chart.overrule` changes a row, and `write_chart` makes a file.
+        """
+        inputs = ChartInputs.find(claims, reference, self._workspace.settings.home, claim)
+        return inputs.chart(self._workspace.resources)
 
     def resume(self, run: str) -> Result:
         """Finish a run that was interrupted or failed."""

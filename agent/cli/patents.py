@@ -159,9 +159,10 @@ def screen(
     from collections import Counter
 
     from ...graphs.runs.spec import checked_text
-    from ...tools.formats.spreadsheets import check_sheet_path, write_sheet
+    from ...tools.formats.spreadsheets import check_sheet_path
+    from ..papers.paper import notice
+    from ..papers.screening import write_screening
     from ..terminal.console import text
-    from ..trace.memo import NOTICE
     from ..workflows import screening
     from ..workflows.inputs import resolve
 
@@ -178,6 +179,7 @@ def screen(
         with o.progress("Screening") as update:
             chosen = screening.shortlist(wording, entries, workspace, size, update)
             screening.judge_shortlist(wording, chosen, workspace, update)
+            screening.chart_shortlist(wording, chosen, workspace, update)
     except KeyboardInterrupt:
         o.say("Stopped. The same command goes on from here.", "yellow")
         return 130
@@ -185,11 +187,8 @@ def screen(
     outcomes = Counter(row["outcome"] for row in rows)
     summary = f"{export.name}: {', '.join(f'{count:,} {outcome}' for outcome, count in outcomes.items())}."
     if out:
-        legend = (
-            "draft_covered is the share of the draft that the patent's text entails. In the differences, "
-            "A is the draft."
-        )
-        write_sheet(out, rows, [*about, summary, legend, NOTICE.replace("memo", "table")])
+        charts = [entry.chart for entry in screening.in_order(entries) if entry.chart]
+        write_screening(out, rows, charts, [*about, summary, *screening.LEGEND, notice("table")])
     if as_json:
         o.print_json({"counts": outcomes, "patents": rows})
     else:

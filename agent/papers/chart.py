@@ -16,7 +16,7 @@ LABELS: dict[Finding | ClaimFinding, str] = {
     "missing": "Not found",
     "unclear": "Unclear",
 }
-_TONES: dict[Finding | ClaimFinding, Tone] = {"found": "good", "all-found": "good", "missing": "bad", "unclear": "doubt"}
+TONES: dict[Finding | ClaimFinding, Tone] = {"found": "good", "all-found": "good", "missing": "bad", "unclear": "doubt"}
 _DECIDERS = {"checker": "Checker", "model": "Language model", "user": "User"}
 _SUMMARY = (Column("Claim", 8), Column("Finding", 13), Column("In plain words", 132))
 _COLUMNS = (
@@ -55,7 +55,7 @@ def write_chart(path: Path, chart: Chart) -> None:
 
 def paper_of(chart: Chart) -> Paper:
     summary = [
-        [_count(claim.number), verdict_cell(LABELS[claim.finding], _TONES[claim.finding]), plain(sentence(claim))]
+        [_count(claim.number), verdict_cell(LABELS[claim.finding], TONES[claim.finding]), plain(sentence(claim))]
         for claim in chart.claims
     ]
     cautions = [Section("Cautions", items=chart.warnings)] if chart.warnings else []
@@ -118,7 +118,7 @@ def _cells(row: Row) -> list[Cell]:
         _count(int(row.id.partition(".")[0])),
         plain(row.id),
         plain(row.text),
-        verdict_cell(LABELS[row.finding], _TONES[row.finding]),
+        verdict_cell(LABELS[row.finding], TONES[row.finding]),
         plain(", ".join(dict.fromkeys(quote.where for quote in row.quotes))),
         Cell(passages or [[Words("No passage comes close.", "soft")]]),
         Cell(notes),

@@ -65,6 +65,7 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
     sheet: str | None = None
+    frozen: int = 0  # the columns that stay in view there
 
     def for_reading(self) -> "Table":
         kept = [place for place, column in enumerate(self.columns) if not column.only_in_workbook]
@@ -93,6 +94,7 @@ class Paper:
     sections: Sequence[Section]
     notice: str
     footer: str
+    is_wide: bool = True  # its pages are turned sideways
 
 
 def plain(*paragraphs: str, tone: Tone = "plain") -> Cell:

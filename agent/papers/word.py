@@ -1,4 +1,4 @@
-"""A paper as a Word file, on A4 turned sideways."""
+"""A paper as a Word file, on A4."""
 
 from datetime import UTC, datetime
 
@@ -19,9 +19,8 @@ from ...tools.text import clean
 from .paper import COLOURS, INK, RULE, SOFT, Cell, Paper, Section, Table, Words
 
 _FONT = "Calibri"
-_PAGE = (29.7, 21.0)  # centimetres
+_A4 = (21.0, 29.7)  # centimetres
 _MARGIN = 1.8
-_WIDTH = _PAGE[0] - 2 * _MARGIN
 _LABEL_WIDTH = 2.8
 _WHITE = "FFFFFF"
 _LONGEST_TITLE = 255  # that a file's properties can hold
@@ -31,7 +30,7 @@ def document_of(paper: Paper) -> Document:
     document = docx.Document()
     _set_properties(document, paper)
     _set_styles(document)
-    _set_page(document)
+    _set_page(document, paper.is_wide)
     document.add_heading(clean(paper.title), 0)
     _add_facts(document, paper)
     notice = document.add_paragraph()
@@ -68,21 +67,26 @@ def _set_styles(document: Document) -> None:
             style.font.color.rgb = RGBColor.from_string(INK)
 
 
-def _set_page(document: Document) -> None:
+def _set_page(document: Document, is_wide: bool) -> None:
     page = document.sections[0]
-    page.orientation = WD_ORIENT.LANDSCAPE
-    page.page_width, page.page_height = map(Cm, _PAGE)
+    page.orientation = WD_ORIENT.LANDSCAPE if is_wide else WD_ORIENT.PORTRAIT
+    page.page_width, page.page_height = map(Cm, sorted(_A4, reverse=is_wide))
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(_MARGIN)
     page.footer_distance = Cm(0.9)
     footer = page.footer.paragraphs[0]
     footer.style = "Normal"
-    footer.paragraph_format.tab_stops.add_tab_stop(Cm(_WIDTH), WD_TAB_ALIGNMENT.RIGHT)
+    footer.paragraph_format.tab_stops.add_tab_stop(Cm(_text_width(document)), WD_TAB_ALIGNMENT.RIGHT)
     _add_words(footer, Words("A screening aid, not a legal opinion\t", "soft"))
     footer._p.append(_element("w:fldSimple", instr="PAGE"))
 
 
+def _text_width(document: Document) -> float:
+    is_wide = document.sections[0].orientation == WD_ORIENT.LANDSCAPE
+    return (max(_A4) if is_wide else min(_A4)) - 2 * _MARGIN
+
+
 def _add_facts(document: Document, paper: Paper) -> None:
-    table = _new_table(document, [_LABEL_WIDTH, _WIDTH - _LABEL_WIDTH])
+    table = _new_table(document, [_LABEL_WIDTH, _text_width(document) - _LABEL_WIDTH])
     for label, cell in paper.facts:
         first, second = table.add_row().cells
         _fill(first, Cell([[Words(label, "soft")]]))
@@ -100,7 +104,7 @@ def _add_section(document: Document, section: Section) -> None:
 
 
 def _add_table(document: Document, table: Table) -> None:
-    grid = _new_table(document, [share * _WIDTH for share in table.shares])
+    grid = _new_table(document, [share * _text_width(document) for share in table.shares])
     borders = _element("w:tblBorders")
     for edge in ("top", "left", "bottom", "right", "insideH", "insideV"):
         borders.append(_element(f"w:{edge}", val="single", sz="4", color=RULE))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
@@ -13,7 +14,9 @@ from ...tools.formats.spreadsheets import fitted
 from .paper import COLOURS, INK, RULE, SOFT, Cell, Column, Paper, Table, plain
 
 _FIRST_WIDTHS = (14, 18, 110)
+_LINK = "0B63C5"
 _LINE = 14.5  # points
+_PAGE_WIDTH = 220  # characters
 _TALLEST = 409  # Excel's limit
 _TOP = Alignment(vertical="top", horizontal="left", wrap_text=True)
 _BOX = Border(*[Side("thin", color=RULE)] * 4)
@@ -26,10 +29,23 @@ def workbook_of(paper: Paper) -> Workbook:
     first.title = "Summary"
     _write_summary(first, paper)
     tables = [section.table for section in paper.sections if section.table and section.table.sheet]
+    _add_sheets(book, tables)
+    return book
+
+
+def workbook_from(tables: Sequence[Table]) -> Workbook:
+    """With their sheets, and no summary."""
+    book = Workbook()
+    book.properties.creator = "tellapart"
+    book.remove(book.worksheets[0])
+    _add_sheets(book, tables)
+    return book
+
+
+def _add_sheets(book: Workbook, tables: Sequence[Table]) -> None:
     for name in dict.fromkeys(table.sheet for table in tables):
         parts = [table for table in tables if table.sheet == name]
-        _write_sheet(book.create_sheet(name), Table(parts[0].columns, [row for part in parts for row in part.rows]))
-    return book
+        _write_sheet(book.create_sheet(name), replace(parts[0], rows=[row for part in parts for row in part.rows]))
 
 
 def _write_summary(sheet: Worksheet, paper: Paper) -> None:
@@ -55,9 +71,10 @@ def _write_sheet(sheet: Worksheet, table: Table) -> None:
     widths = [column.width for column in table.columns]
     _set_up(sheet, widths)
     _add_table(sheet, table, widths)
-    sheet.freeze_panes = "A2"
+    sheet.freeze_panes = f"{get_column_letter(table.frozen + 1)}2"
     sheet.print_title_rows = "1:1"
-    sheet.auto_filter.ref = sheet.dimensions
+    if len(table.columns) > 1:
+        sheet.auto_filter.ref = sheet.dimensions
 
 
 def _set_up(sheet: Worksheet, widths: Sequence[int]) -> None:
@@ -67,6 +84,7 @@ def _set_up(sheet: Worksheet, widths: Sequence[int]) -> None:
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     sheet.page_setup.orientation = "landscape"
     sheet.page_setup.fitToHeight = 0
+    sheet.page_setup.fitToWidth = math.ceil(sum(widths) / _PAGE_WIDTH)
 
 
 def _add_line(sheet: Worksheet, cell: Cell, font: Font | None = None, label: str = "") -> None:
@@ -106,9 +124,10 @@ def _put(sheet: Worksheet, row: int, column: int, cell: Cell, font: Font | None 
     place.alignment = _TOP
     if cell.link:
         place.hyperlink = cell.link
+        place.font = Font(name="Calibri", size=11, color=_LINK)
     if cell.tone in COLOURS:
         ink, behind = COLOURS[cell.tone]
-        place.font = Font(name="Calibri", size=11, bold=True, color=ink)
+        place.font = Font(name="Calibri", size=11, color=ink)
         place.fill = PatternFill("solid", fgColor=behind)
     elif font:
         place.font = font

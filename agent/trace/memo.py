@@ -1,132 +1,180 @@
-"""A one-page memo on a run, as HTML or as a Word file."""
+"""A memo on a run, to send to a client. Its rows are views of the run's points, so they agree with its verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 from ...graphs.schema import events as ev
-from ...tools.checker.calibration import sigmoid
+from ...graphs.schema.result import Result
+from ...tools.chart.types import Named
+from ...tools.checker.reader import read_words
+from ...tools.checker.types import DIFFERING, SIDES, Difference, Element, Point, Settler, Side, Verdict
 from ...tools.errors import InputError
-from ...tools.formats.files import replacing, write_text
-from ...tools.formats.html import render_page
-from ...tools.text import QUOTE_WORDS, shorten, squeeze
-from .page import TEMPLATES
-
-NOTICE = (
-    "This memo is a screening aid made by software. It is not a legal opinion: have a patent professional "
-    "read both documents."
+from ...tools.text import squeeze
+from ..papers import write_paper
+from ..papers.paper import (
+    Cell,
+    Column,
+    Paper,
+    Section,
+    Table,
+    Tone,
+    Words,
+    document_cell,
+    long_date,
+    notice,
+    plain,
+    verdict_cell,
 )
-_VERDICTS = {"same": "The same invention", "different": "Different inventions", "undecided": "Undecided"}
-_CHART = ("", "Element of A", "Closest in B", "Finding")
+from ..terminal.wording import RELATIONS, SETTLERS, VERDICTS, author_of, dissent, finding_of
 
-
-@dataclass(frozen=True)
-class Memo:
-    verdict: str
-    summary: str
-    chart: list[tuple[str, ...]]
-    lists: dict[str, list[str]]
-    footer: str
+_VERDICT_TONES: dict[Verdict, Tone] = {"same": "good", "different": "bad", "undecided": "doubt"}
+_SETTLERS: dict[Settler, str] = SETTLERS | {"user": "the user"}
+_POINTS = (Column("No.", 7), Column("A says", 40), Column("B says", 40), Column("Finding", 17), Column("Basis", 30))
 
 
 def write_memo(path: Path, events: Sequence[ev.Event]) -> None:
-    memo = compose(events)
-    if path.suffix.lower() in (".html", ".htm"):
-        write_text(path, render_page(TEMPLATES / "memo.html", memo=memo, headings=_CHART, notice=NOTICE))
-    elif path.suffix.lower() == ".docx":
-        with replacing(path) as partial:
-            _document(memo).save(str(partial))
-    else:
-        raise InputError(f"Cannot write a memo to {path}. Give a file name that ends in .html or .docx.")
+    """As .docx, .xlsx or .html."""
+    write_paper(path, compose(events))
 
 
-def compose(events: Sequence[ev.Event]) -> Memo:
-    (started,), result = ev.of_kind(events, ev.Started), ev.result_of(events)
+def compose(events: Sequence[ev.Event]) -> Paper:
+    (started,) = ev.of_kind(events, ev.Started)
+    result = ev.result_of(events)
     if result is None or result.verdict is None:
-        raise InputError(
-            f"Run {started.run} has no verdict to report. Finish it with `tellapart resume {started.run}`."
-        )
-    calibrated = "calibrated" if result.calibrated else "not calibrated"
-    summary = f"Probability that they are the same: {result.p_same:.0%} ({calibrated})."
-    if cover := result.coverage:
-        summary += f" B covers {cover['a_in_b']:.0%} of A, and A covers {cover['b_in_a']:.0%} of B."
-    citations = [citation for question in result.questions for citation in question["citations"]]
-    sources = [f"{c['title']} ({c['url'] or c['paper']}): “{c['quote']}”" for c in citations]
-    lists = {
-        "Differences": [_difference(difference) for difference in result.differences],
-        "Sources": sources or ["None: no literature was cited."],
-        "Cautions": result.warnings,
-    }
-    day = datetime.fromtimestamp(started.at).strftime("%d %B %Y")
-    checker = started.settings["checker"] if ev.of_kind(events, ev.Compared) else None
+        raise InputError(f"Run {started.run} has no verdict to report. Finish it with `tellapart resume {started.run}`.")
+    names = {side: _named(started, side) for side in SIDES}
+    short = [names[side].number or f"text {side.upper()}" for side in SIDES]
+    compared = ev.of_kind(events, ev.Compared)
+    elements = compared[-1].comparison["elements"] if compared else read_words(started.a, started.b)["elements"]
+    sections = [
+        _points(result, events) if result.points else Section("Differences", items=list(map(_line, result.differences))),
+        *(_limitations(side, started, elements, result) for side in SIDES),
+        Section("Sources", items=_sources(result)),
+        Section("Cautions", items=_cautions(result)),
+    ]
+    checker = str(started.settings["checker"]).rpartition("/")[2] if compared else None
     models = ", ".join(filter(None, [result.model, checker])) or "none"
-    return Memo(
-        verdict=_VERDICTS[result.verdict],
-        summary=summary,
-        chart=_chart(started, events),
-        lists={heading: items for heading, items in lists.items() if items},
-        footer=f"{day} · run {started.run} · strategy {result.strategy} · models: {models} · "
-        f"tellapart {started.version}",
+    return Paper(
+        title=f"Patent comparison: {' and '.join(short)}",
+        facts=[
+            *((f"Document {side.upper()}", document_cell(names[side])) for side in SIDES),
+            ("Date", plain(long_date(datetime.fromtimestamp(started.at).date().isoformat()))),
+            *_findings(result, result.verdict),
+        ],
+        sections=[section for section in sections if section.table or section.items],
+        notice=notice("memo"),
+        footer=f"Made with tellapart {started.version}. Run {started.run}, strategy {result.strategy}. Models: {models}.",
+        is_wide=False,
     )
 
 
-def _difference(difference: Any) -> str:
-    """Its note, and its quotes unless the note holds some already."""
-    line = f"{difference['axis'].capitalize()}: {difference['note']}"
-    for side in "ab":
-        if (quote := difference[f"{side}_quote"]) and "“" not in difference["note"]:
-            line += f" {side.upper()}: “{quote}”"
-    return line
+def _named(started: ev.Started, side: Side) -> Named:
+    document = started.documents.get(side, {})
+    return Named(number=document.get("number", ""), title=document.get("title", ""), date=document.get("date", ""))
 
 
-def _chart(started: ev.Started, events: Sequence[ev.Event]) -> list[tuple[str, ...]]:
-    """Quotes are spans of the texts, so they are verbatim."""
-    texts: Any = {"a": started.a, "b": started.b}
-    compared = ev.of_kind(events, ev.Compared)
-    elements = {e["id"]: e for e in (compared[-1].comparison["elements"] if compared else [])}
+def _findings(result: Result, verdict: Verdict) -> list[tuple[str, Cell]]:
+    percent = min(max(round(100 * (result.p_same or 0)), 1), 99)
+    calibrated = "calibrated" if result.calibrated else "not calibrated"
+    chance = f"Probability that they are the same: {percent}% ({calibrated})."
+    facts = [("Verdict", verdict_cell(VERDICTS[verdict], _VERDICT_TONES[verdict], chance))]
+    if result.relation:
+        facts.append(("Relation", plain(f"{RELATIONS[result.relation]}.")))
+    if result.rationale:
+        facts.append(("Why", Cell([[Words(result.rationale), Words(f" ({author_of(result)})", "soft")]])))
+    return facts
 
-    def quote(name: str | None) -> str:
-        if name is None:
-            return "nothing"
-        element = elements[name]
-        whole = texts[element["side"]][element["start"] : element["end"]]
-        part = shorten(whole, QUOTE_WORDS)
-        return f"“{squeeze(part)}{'' if part == whole else '…'}”"
 
-    def finding(log_odds: float) -> str:
-        if not compared:
-            return "same words" if log_odds > 0 else "other words"
-        return f"{'found' if log_odds > 1 else 'not found' if log_odds < -1 else 'unclear'} ({sigmoid(log_odds):.0%})"
-
-    return [
-        (name, quote(name), quote(e["match"]), finding(e["entailment"]))
-        for name, e in elements.items()
-        if e["side"] == "a"
+def _points(result: Result, events: Sequence[ev.Event]) -> Section:
+    first = [event.comparison for event in ev.of_kind(events, ev.Compared)[:1]]
+    before = {point["id"]: point for comparison in first for point in comparison.get("points", [])}
+    rows = [
+        [
+            plain(point["id"]),
+            _quoted(point["a_quote"], point["a_words"]),
+            _quoted(point["b_quote"], point["b_words"]),
+            _finding_cell([point], result.verdict, named=False),
+            _basis(point, before.get(point["id"])),
+        ]
+        for point in result.points
     ]
+    return Section("Where the wording differs", table=Table(_POINTS, rows, sheet="Points"))
 
 
-def _document(memo: Memo) -> Any:
-    from docx import Document
-    from docx.shared import Cm, Pt
+def _quoted(quote: str | None, words: str) -> Cell:
+    """The words that differ stand out in their context."""
+    if not quote:
+        return Cell([[Words("Nothing like it.", "soft")]])
+    before, found, after = squeeze(quote).partition(squeeze(words) or squeeze(quote))
+    return Cell([[Words(f"“{before}"), Words(found, "strong" if words else "plain"), Words(f"{after}”")]])
 
-    document: Any = Document()
-    document.core_properties.author, document.core_properties.comments = "tellapart", ""
-    page = document.sections[0]
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(1.8)
-    style = document.styles["Normal"]
-    style.font.name, style.font.size, style.paragraph_format.space_after = "Calibri", Pt(9), Pt(3)
-    document.add_heading(f"Patent comparison: {memo.verdict}", 1)
-    document.add_paragraph(memo.summary)
-    chart = document.add_table(0, len(_CHART), "Light List Accent 1")
-    for line in (_CHART, *memo.chart):
-        for cell, content, width in zip(chart.add_row().cells, line, (1, 7.2, 7.2, 2.6), strict=True):
-            cell.text, cell.width = content, Cm(width)
-    for heading, items in memo.lists.items():
-        document.add_heading(heading, 3)
-        for item in items:
-            document.add_paragraph(squeeze(item), "List Bullet")
-    document.add_paragraph().add_run(NOTICE).bold = True
-    document.add_paragraph(memo.footer)
-    return document
+
+def _basis(point: Point, before: Point | None) -> Cell:
+    settler = point["settled_by"]
+    if settler is None:
+        return plain("Not settled.")
+    if settler != "user":
+        has_own_words = settler in ("model", "literature")
+        return plain(f"Settled by {_SETTLERS[settler]}.", point["note"] if has_own_words else "")
+    if before and before["finding"] == point["finding"]:
+        return Cell([[Words("Confirmed by the user.", "strong")]])
+    was = f" The checker said: {finding_of(before)}." if before else ""
+    return Cell([[Words("Overruled by the user.", "strong"), Words(was)]])
+
+
+def _limitations(side: Side, started: ev.Started, elements: Sequence[Element], result: Result) -> Section:
+    """A run that lists no points has no finding for a single limitation."""
+    text = started.a if side == "a" else started.b
+    has_findings = bool(result.points) or result.verdict == "same"
+    columns = [Column("No.", 7), Column("Limitation", 97), Column("Finding", 30)]
+    rows = []
+    for element in (element for element in elements if element["side"] == side):
+        wording = text[element["start"] : element["end"]]
+        points = [point for point in result.points if _is_in(point, element, wording)]
+        rows.append([plain(element["id"].upper()), plain(squeeze(wording)), _finding_cell(points, result.verdict)])
+    shown = len(columns) if has_findings else len(columns) - 1
+    table = Table(columns[:shown], [row[:shown] for row in rows], sheet="Limitations")
+    return Section(f"Document {side.upper()}: the text compared", table=table)
+
+
+def _is_in(point: Point, element: Element, wording: str) -> bool:
+    """A point that the model added has a quote, but no element."""
+    is_a = element["side"] == "a"
+    name = point["a_element"] if is_a else point["b_element"]
+    words = point["a_words"] if is_a else point["b_words"]
+    return name == element["id"] if name else bool(words) and (words in wording or wording in words)
+
+
+def _finding_cell(points: Sequence[Point], verdict: Verdict | None, *, named: bool = True) -> Cell:
+    """That of the weightiest points. Under the verdict "same", none of them changed the invention."""
+    differing = [point for point in points if point["finding"] in DIFFERING]
+    unclear = [point for point in points if point["finding"] == "unclear"]
+    weightiest = differing or unclear or points
+    if not weightiest:
+        return plain("No difference noted")
+    findings = {finding_of(point) for point in weightiest}
+    words = findings.pop() if len(findings) == 1 else ("differs" if differing else "no difference")
+    tone: Tone = "bad" if differing else ("doubt" if unclear else "good")
+    if verdict == "same" and tone != "good":
+        words = "too slight to count"
+        tone = "plain"
+    names = f" ({', '.join(point['id'] for point in weightiest)})" if named else ""
+    return Cell([[Words(words[0].upper() + words[1:], "strong"), Words(names)]], tone)
+
+
+def _line(difference: Difference) -> str:
+    """Its note, and its quotes unless the note holds some already."""
+    quotes = {"A": difference["a_quote"], "B": difference["b_quote"]}
+    quoted = [f"{side}: “{quote}”" for side, quote in quotes.items() if quote and "“" not in difference["note"]]
+    return " ".join([f"{difference['axis'].capitalize()}: {difference['note']}", *quoted])
+
+
+def _sources(result: Result) -> list[str]:
+    citations = [citation for question in result.questions for citation in question["citations"]]
+    return list(dict.fromkeys(f"{one['title']} ({one['url'] or one['paper']}): “{one['quote']}”" for one in citations))
+
+
+def _cautions(result: Result) -> list[str]:
+    cut_short = "The run used up its budget before it had finished." if result.status == "truncated" else None
+    return list(filter(None, [cut_short, dissent(result.judgment), *result.warnings]))

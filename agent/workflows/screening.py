@@ -1,4 +1,4 @@
-"""Screening a draft against an export: shortlist, triage with the checker, and give the unclear ones to the agent."""
+"""Screening a draft against an export: shortlist, judge, and chart the draft against all the text that each patent has."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,12 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from ...graphs.chart.charting import Source, make_chart
 from ...graphs.schema.result import Result, failure
+from ...tools.chart.types import Chart
 from ...tools.checker.calibration import Calibration
 from ...tools.errors import InputError
+from ...tools.patents.claims import ClaimSet
 from ...tools.patents.exports import Export
+from ...tools.patents.links import link_to
 from ...tools.patents.record import Patent
-from ...tools.patents.references import WHERE_TO_GET, Part
+from ...tools.patents.references import WHERE_TO_GET, Part, Reference
 from ...tools.patents.store import PatentStore
 from ...tools.retrieval.bm25 import KeywordIndex
 from ...tools.retrieval.embeddings import cached_vectors
@@ -21,7 +25,14 @@ from ...tools.text import counted
 from ..workspace import Workspace
 from .batch import judge_once, result_cells
 
+LEGEND = (
+    "draft_covered is the share of the draft that the patent discloses.",
+    "The verdict is on the part under `compared`. Limitations were looked for in all that is under `searched`.",
+    "The differences are what the draft has and the patent lacks. Not found does not prove that it is not there.",
+)
+
 _KEYWORD_WEIGHT = 0.15
+_LONGEST_CHARTED = 800  # words of a draft; a longer one is a description, which has no limitations
 _ORDER = ("judged", "failed", "not shortlisted", "not before the date", "without text", "unreadable row")
 _GRANT_ONLY = "Only its grant date is known, and it may have been published earlier."
 
@@ -37,28 +48,58 @@ class Entry:
     text: str = ""
     similarity: float | None = None
     result: Result | None = None
+    chart: Chart | None = None
     note: str = ""
 
+    @property
+    def covered(self) -> float | None:
+        """The share of the draft that its compared text entails or, if that is more, that its chart finds."""
+        shares = []
+        if self.result and self.result.coverage:
+            shares.append(self.result.coverage["a_in_b"])
+        if self.chart:
+            found = sum(len(row.text) for row in self.chart.rows if row.finding == "found")
+            shares.append(found / sum(len(row.text) for row in self.chart.rows))
+        return round(max(shares), 2) if shares else None
+
+    @property
+    def differences(self) -> list[str]:
+        """What the draft has and the patent lacks. What only the patent has does not make the draft new."""
+        if self.result is None or self.result.verdict == "same":
+            return []
+        if self.chart is None:
+            lacking = [point for point in self.result.points if point["finding"] in ("differs", "a_narrower")]
+            return [f"Not found: {point['a_words']}" for point in lacking if point["a_words"]]
+        (claim,) = self.chart.claims
+        return [
+            *(f"Not found: {row.text}" for row in claim.rows_that_are("missing")),
+            *(f"Unclear: {row.text}" for row in claim.rows_that_are("unclear")),
+        ]
+
     def cells(self) -> dict[str, Any]:
-        result, patent = self.result, self.patent
-        cover = result and result.coverage
+        result = self.result
+        patent = self.patent
+        findings = [row.finding for row in self.chart.rows] if self.chart else []
         judged = result_cells(result) if result else {}
         return {
             "patent": patent.id,
             "title": patent.title,
             "outcome": self.outcome,
-            "draft_covered": cover and round(cover["a_in_b"], 2),
+            "draft_covered": self.covered,
+            "limitations_found": f"{findings.count('found')} of {len(findings)}" if findings else None,
             "verdict": judged.get("verdict"),
             "p_same": judged.get("p_same"),
             "similarity": self.similarity,
-            "differences": judged.get("differences"),
+            "differences": "\n".join(self.differences) if result else None,
             "published": patent.earliest_date,
             "assignee": patent.assignee,
             "compared": self.part,
+            "searched": self.chart and self.chart.searched,
             "judged_by": result and result.strategy,
             "notes": " ".join(filter(None, [self.note, judged.get("notes")])),
             "export_rows": ", ".join(map(str, self.rows)),
             "run": judged.get("run"),
+            "link": link_to(patent.id),
         }
 
 
@@ -151,17 +192,33 @@ def judge_shortlist(draft: str, chosen: Sequence[Entry], workspace: Workspace, p
         progress(done, len(unclear), "the agent, on unclear patents")
 
 
-def ranked(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+def chart_shortlist(draft: str, chosen: Sequence[Entry], workspace: Workspace, progress: Callable[..., None]) -> None:
+    """By the checker alone. `tellapart chart` gives one patent's unclear rows to the language model."""
+    if len(draft.split()) > _LONGEST_CHARTED:
+        return
+    resources = workspace.replace(strategy="checker").resources
+    claims = Source(Reference(claims=ClaimSet({1: draft})))
+    judged = [entry for entry in chosen if entry.outcome == "judged"]
+    for done, entry in enumerate(judged, 1):
+        try:
+            entry.chart = make_chart(claims, Source(entry.patent.reference()), resources)
+        except InputError as error:
+            entry.note = f"{entry.note} It was not charted. {error}".strip()
+        progress(done, len(judged), "limitation by limitation")
+
+
+def in_order(entries: Sequence[Entry]) -> list[Entry]:
     """Those that cover most of the draft first, then the rest by similarity."""
-    rows = [entry.cells() for entry in entries]
-    rows.sort(
-        key=lambda row: (
-            _ORDER.index(row["outcome"]),
-            -(row["draft_covered"] or 0),
-            -(row["p_same"] or 0),
-            -(row["similarity"] or 0),
-        )
-    )
+
+    def place(entry: Entry) -> tuple[float, ...]:
+        p_same = entry.result and entry.result.p_same
+        return _ORDER.index(entry.outcome), -(entry.covered or 0), -(p_same or 0), -(entry.similarity or 0)
+
+    return sorted(entries, key=place)
+
+
+def ranked(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    rows = [entry.cells() for entry in in_order(entries)]
     return [{"rank": rank if row["outcome"] == "judged" else None, **row} for rank, row in enumerate(rows, 1)]
 
 

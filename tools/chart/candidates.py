@@ -8,9 +8,10 @@ import numpy as np
 
 from .index import ReferenceIndex, Sentence
 from .limitations import Limitation
+from .terms import LIGHT
 from .values import check_values, values_in
 
-_REPEATED = 0.5  # the weight of a word that an earlier limitation brought in
+_MINOR = 0.5  # the weight of a light word, or of one that an earlier limitation brought in
 _WORTH_ADDING = 0.1  # the share of a limitation that a second sentence must bring
 _NEARBY = 3  # passages
 _SHORTLIST = 12
@@ -92,6 +93,14 @@ class Search:
         first = self._best_of(described, count, embodiment)
         return first + self._best_of(others, max(count - len(first), 1), embodiment)
 
+    def candidate(self, *sentences: Sentence) -> Candidate:
+        return Candidate(
+            sentences,
+            coverage=self.share(sentences[0].keys | sentences[-1].keys),
+            phrasing=self._phrasing(sentences[0].pairs | sentences[-1].pairs),
+            cosine=max(float(self._cosines[sentence.number]) for sentence in sentences),
+        )
+
     def _best_of(self, ranked: Sequence[Sentence], count: int, embodiment: Sequence[int]) -> list[Candidate]:
         chosen: list[Candidate] = []
         for sentence in sorted(ranked[:_SHORTLIST], key=lambda sentence: -self._rank(sentence, embodiment)):
@@ -102,7 +111,8 @@ class Search:
 
     def _weights(self) -> Mapping[str, float]:
         earlier = {token.key for token in self.index.glossary.terms(self.limitation.earlier)}
-        weights = {term.key: self.index.rarity(term.key) * (_REPEATED if term.key in earlier else 1) for term in self.terms}
+        minor = earlier | LIGHT
+        weights = {term.key: self.index.rarity(term.key) * (_MINOR if term.key in minor else 1) for term in self.terms}
         total = sum(weights.values())
         return {key: weight / total for key, weight in weights.items()}
 
@@ -131,10 +141,6 @@ class Search:
             return closeness * self.share(other.keys - first.keys) * (1 + self.share(other.keys))
 
         second = max(nearby, key=lambda other: (worth(other), -abs(other.number - first.number)))
-        sentences = (first, second) if self.share(second.keys - first.keys) >= _WORTH_ADDING else (first,)
-        return Candidate(
-            sentences,
-            coverage=self.share(first.keys | sentences[-1].keys),
-            phrasing=self._phrasing(first.pairs | sentences[-1].pairs),
-            cosine=float(self._cosines[first.number]),
-        )
+        if self.share(second.keys - first.keys) < _WORTH_ADDING:
+            return self.candidate(first)
+        return self.candidate(*sorted([first, second], key=lambda sentence: -self.share(sentence.keys)))

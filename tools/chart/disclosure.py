@@ -20,6 +20,7 @@ MISSING_UNDER = 0.2
 
 _CANDIDATES = 3
 _SURE = 0.9  # no further passage is read after one that is as good as this
+_ENTAILS = 3.0  # log-odds
 _WORTH_QUOTING = 0.25  # the share of a limitation's words
 _MOST_LACKING = 6  # words, in a note
 
@@ -61,7 +62,15 @@ class DisclosureJudge:
             good_enough = _SURE if candidate.sentences[0].in_description else FOUND_FROM
             if sigmoid(best.log_odds) < good_enough and candidate.is_promising:
                 best = max(best, gather(search, candidate, self.entailer), key=lambda one: one.log_odds)
-        return best
+        return self._trimmed(search, best)
+
+    def _trimmed(self, search: Search, evidence: Evidence) -> Evidence:
+        """Without a second sentence, where the first says it all."""
+        first, *second = evidence.candidate.sentences
+        if not second or evidence.entailment < _ENTAILS:
+            return evidence
+        alone = gather(search, search.candidate(first), self.entailer)
+        return alone if alone.entailment >= _ENTAILS and sigmoid(alone.log_odds) >= FOUND_FROM else evidence
 
     def _row(self, search: Search, evidence: Evidence) -> Row:
         p = round(sigmoid(evidence.log_odds), 3)
@@ -95,7 +104,7 @@ def _note(search: Search, evidence: Evidence, finding: Finding) -> str:
         notes.append(f"The reference nowhere uses {_listed(nowhere)}.")
     if unquoted and evidence.candidate.coverage >= _WORTH_QUOTING:
         notes.append(f"The closest passage lacks {_listed(unquoted)}.")
-    return " ".join(notes) or "No passage was found to say this."
+    return " ".join(notes) or "The passage has its words, but may not combine them in this way."
 
 
 def _listed(words: Sequence[str]) -> str:

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from ..models.encoders import Entailer
 from .candidates import Candidate, Search
+from .terms import LIGHT
 from .values import ValueCheck, check_values, values_in
 
 # Log-odds. The weights were set on applications' first claims against their own descriptions.
-_BASE = -6.6
+_BASE = -6.2
 _COVERAGE = 4.0
 _NEARBY = 3.0
 _PHRASING = 1.5
@@ -27,9 +28,9 @@ _CLOSE_IN_MEANING = -1.1
 _CLOSE_FROM = 0.7  # cosine
 
 # The entailment that makes up for what a passage lacks.
-_FOR_A_WORD = 1.0
-_FOR_A_WORD_IN_A_PREAMBLE = -1.0  # a preamble mostly names a purpose, in words that the claim does not depend on
 _FOR_A_RELATION = 2.5
+_FOR_A_NEW_TERM = -1.0
+_FOR_A_DISTANT_TERM = -3.0
 
 _SURROUNDINGS = 5  # passages on either side
 _MAY_BE_LACKING = 0.15  # the share of the words that the surroundings may lack, if the reference has them elsewhere
@@ -103,9 +104,9 @@ def _entailment_needed(search: Search, candidate: Candidate, nearby: float) -> f
     has_relations = _relations(search.limitation.text, search) <= _relations(candidate.premise, search)
     if not (has_relations and _negations(search) <= candidate.pairs):
         return _FOR_A_RELATION
-    if nearby < 1 - _MAY_BE_LACKING or search.lacking(search.index.vocabulary) or _has_strange_compound(search):
-        return _FOR_A_WORD_IN_A_PREAMBLE if search.limitation.is_preamble else _FOR_A_WORD
-    return -math.inf
+    if search.lacking({*search.index.vocabulary, *LIGHT}) or _has_strange_compound(search):
+        return _FOR_A_NEW_TERM
+    return _FOR_A_DISTANT_TERM if nearby < 1 - _MAY_BE_LACKING else -math.inf
 
 
 def _relations(text: str, search: Search) -> set[str]:
@@ -119,4 +120,4 @@ def _negations(search: Search) -> set[tuple[str, str]]:
 def _has_strange_compound(search: Search) -> bool:
     """A reference with an infrared lamp and a thermocouple has no "infrared thermocouple"."""
     compounds = [(one, other) for one, other in pairwise(search.terms) if other.start - one.end == 1]
-    return not all(search.index.joins(one.key, other.key) for one, other in compounds)
+    return not all(search.index.joins(one.key, other.key) for one, other in compounds if not {one.key, other.key} & LIGHT)

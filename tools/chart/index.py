@@ -21,7 +21,7 @@ from ..text import Span, sentence_spans, trimmed
 from .terms import Glossary
 from .types import Quote
 
-_MOST_WORDS = 75  # in a sentence; a longer one is cut at its clauses
+_MOST_WORDS = 90  # in a sentence; a longer one is cut at its clauses
 _CLAUSE_ENDS = (re.compile(r"[;:]\s"), re.compile(r",\s"), re.compile(r"\s"))
 _NEAREST = 40
 _BATCH = 1000

@@ -31,7 +31,6 @@ class Limitation:
     id: str
     text: str
     earlier: str = ""
-    is_preamble: bool = False
 
     @property
     def statement(self) -> str:
@@ -45,11 +44,9 @@ def limitations_of(claims: ClaimSet, number: int) -> list[Limitation]:
     """Those of its parents, then its own."""
     limitations: list[Limitation] = []
     for claim in claims.lineage(number):
-        texts = _pieces(claim)
-        has_preamble = not claim.parents and len(texts) > 1 and bool(_TRANSITION.search(texts[0]))
-        for place, text in enumerate(texts, 1):
+        for place, text in enumerate(_pieces(claim), 1):
             earlier = " ".join(limitation.text for limitation in limitations)
-            limitations.append(Limitation(f"{claim.number}.{place}", text, earlier, has_preamble and place == 1))
+            limitations.append(Limitation(f"{claim.number}.{place}", text, earlier))
     return limitations
 
 

@@ -15,6 +15,12 @@ _DRAFTING = frozenset(
     first fourth given method operations perform portion response responsive second set step system third use
     whereas""")
 )
+# These count for little: one drafter receives and provides what another obtains and outputs.
+LIGHT = frozenset(
+    keywords("""acquire apply arrange attach calculate carry compute connect construct couple create define derive
+    determine dispose establish execute form function generate identify indicate input locate make obtain output
+    position present produce provide receive represent send serve situate take transmit utilize""")
+)
 _DECIDING = ("not", "only")
 _COMPUTER_IMPLEMENTED = re.compile(r"computer[- ]implemented", re.IGNORECASE)
 
