@@ -64,7 +64,8 @@ def paper_of(chart: Chart) -> Paper:
         title=f"Claim chart: {chart.claims_from.short} against {chart.reference.short}",
         facts=[
             ("Claims", document_cell(chart.claims_from)),
-            ("Reference", document_cell(chart.reference, f"Searched: {chart.searched}.")),
+            ("Reference", document_cell(chart.reference)),
+            ("Searched", plain(chart.searched.capitalize())),
             ("Date", plain(long_date(chart.made))),
         ],
         sections=[

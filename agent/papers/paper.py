@@ -105,12 +105,12 @@ def verdict_cell(words: str, tone: Tone, remark: str = "") -> Cell:
     return Cell([[Words(words, "strong")], *([[Words(remark, "soft")]] if remark else [])], tone)
 
 
-def document_cell(named: Named, remark: str = "") -> Cell:
+def document_cell(named: Named) -> Cell:
     """Its number, title and date, as far as they are known."""
     facts = [named.title, long_date(named.date), named.name if named.number else ""]
     name = named.number or named.name or "Text as given"
     line = [Words(name, "strong"), *(Words(f" · {fact}") for fact in facts if fact)]
-    return Cell([line, *([[Words(remark, "soft")]] if remark else [])], link=link_to(named.number))
+    return Cell([line], link=link_to(named.number))
 
 
 def long_date(iso: str) -> str:

@@ -8,14 +8,15 @@ import numpy as np
 
 from .index import ReferenceIndex, Sentence
 from .limitations import Limitation
-from .terms import LIGHT
+from .terms import DECIDING, LIGHT
 from .values import check_values, values_in
 
 _MINOR = 0.5  # the weight of a light word, or of one that an earlier limitation brought in
+_DECIDING = 1.0  # and of "not" and "only", however often the reference has them
 _WORTH_ADDING = 0.1  # the share of a limitation that a second sentence must bring
 _NEARBY = 3  # passages
 _SHORTLIST = 12
-_PROMISING = 1.0  # a passage with less than this of coverage and cosine together hardly ever discloses
+_PROMISING = 1.3  # a passage with less than this, of coverage and twice its cosine, hardly ever discloses
 # What counts in a sentence's rank, besides the share of the limitation's words that it has.
 _MEANING = 0.6
 _PHRASING = 0.2
@@ -37,7 +38,7 @@ class Candidate:
 
     @property
     def is_promising(self) -> bool:
-        return self.coverage + self.cosine >= _PROMISING
+        return self.coverage + 2 * self.cosine >= _PROMISING
 
     @property
     def keys(self) -> frozenset[str]:
@@ -84,13 +85,16 @@ class Search:
         return list(dict.fromkeys(self.limitation.text[start:end] for start, end in spans))
 
     def candidates(self, count: int, embodiment: Sequence[int] = ()) -> list[Candidate]:
-        """The description's best, then the best of the abstract and the claims, which only repeat it as a rule.
+        """The description's best and its nearest in meaning, then the best of the abstract and the claims.
 
         `embodiment` holds the best passages of the claim's limitations, and sentences near those gain.
         """
         described = [sentence for sentence in self._ranked if sentence.in_description]
         others = [sentence for sentence in self._ranked if not sentence.in_description]
         first = self._best_of(described, count, embodiment)
+        nearest = max(described, key=lambda sentence: self._cosines[sentence.number], default=None)
+        if nearest and not any(nearest.text in candidate.premise for candidate in first):
+            first.append(self.candidate(nearest))
         return first + self._best_of(others, max(count - len(first), 1), embodiment)
 
     def candidate(self, *sentences: Sentence) -> Candidate:
@@ -104,15 +108,18 @@ class Search:
     def _best_of(self, ranked: Sequence[Sentence], count: int, embodiment: Sequence[int]) -> list[Candidate]:
         chosen: list[Candidate] = []
         for sentence in sorted(ranked[:_SHORTLIST], key=lambda sentence: -self._rank(sentence, embodiment)):
-            is_new = not any(sentence.text in candidate.premise for candidate in chosen)
-            if is_new and len(chosen) < count:
-                chosen.append(self._completed(sentence))
+            if len(chosen) == count:
+                break
+            candidate = self._completed(sentence)
+            if not any(candidate.sentences[0].text in other.premise for other in chosen):
+                chosen.append(candidate)
         return chosen
 
     def _weights(self) -> Mapping[str, float]:
         earlier = {token.key for token in self.index.glossary.terms(self.limitation.earlier)}
         minor = earlier | LIGHT
         weights = {term.key: self.index.rarity(term.key) * (_MINOR if term.key in minor else 1) for term in self.terms}
+        weights |= {key: _DECIDING for key in DECIDING if key in weights}
         total = sum(weights.values())
         return {key: weight / total for key, weight in weights.items()}
 
@@ -133,14 +140,16 @@ class Search:
         return len(self.pairs & pairs) / len(self.pairs) if self.pairs else 0.0
 
     def _completed(self, first: Sentence) -> Candidate:
-        """With the sentence nearby that brings most of what it lacks."""
+        """With the sentence nearby that brings most of what it lacks. If that one says much more, it leads."""
         nearby = self.index.around(first, _NEARBY)
 
         def worth(other: Sentence) -> float:
             closeness = 1 if other.passage == first.passage else 0.7
-            return closeness * self.share(other.keys - first.keys) * (1 + self.share(other.keys))
+            return closeness * self.share(other.keys - first.keys) * (1 + self._scores[other.number])
 
         second = max(nearby, key=lambda other: (worth(other), -abs(other.number - first.number)))
         if self.share(second.keys - first.keys) < _WORTH_ADDING:
             return self.candidate(first)
-        return self.candidate(*sorted([first, second], key=lambda sentence: -self.share(sentence.keys)))
+        if self.share(second.keys) > self.share(first.keys) + _WORTH_ADDING:
+            return self._completed(second)
+        return self.candidate(first, second)

@@ -13,6 +13,7 @@ from .candidates import Search
 from .evidence import Evidence, gather
 from .index import ReferenceIndex
 from .limitations import Limitation
+from .terms import LIGHT
 from .types import Finding, Row
 
 FOUND_FROM = 0.6
@@ -90,23 +91,22 @@ def finding_at(p: float) -> Finding:
 
 def _note(search: Search, evidence: Evidence, finding: Finding) -> str:
     notes = [check.note for check in evidence.values if check.claimed != check.stated]
-    nowhere = search.lacking(search.index.vocabulary)
-    unquoted = [word for word in search.lacking(evidence.candidate.keys) if word not in nowhere]
+    lacking = search.lacking(evidence.candidate.keys | LIGHT)
     if finding == "found":
-        if nowhere:
-            notes.append(f"In other words: the reference does not use {_listed(nowhere)}.")
-        if unquoted:
-            notes.append(f"The quote does not use {_listed(unquoted)}.")
-        return " ".join(notes)
+        return " ".join([*notes, f"Matched by meaning: the quote lacks {_listed(lacking, 'and')}."] if lacking else notes)
+    nowhere = search.lacking({*search.index.vocabulary, *LIGHT})
+    unquoted = [word for word in lacking if word not in nowhere]
     if evidence.is_contradicted and not notes:
         notes.append("The passage seems to say otherwise.")
     if nowhere:
-        notes.append(f"The reference nowhere uses {_listed(nowhere)}.")
+        notes.append(f"The reference nowhere uses {_listed(nowhere, 'or')}.")
     if unquoted and evidence.candidate.coverage >= _WORTH_QUOTING:
-        notes.append(f"The closest passage lacks {_listed(unquoted)}.")
-    return " ".join(notes) or "The passage has its words, but may not combine them in this way."
+        notes.append(f"The closest passage lacks {_listed(unquoted, 'and')}.")
+    if not (notes or lacking):
+        notes.append("The passage has its words, but may not combine them in this way.")
+    return " ".join(notes)
 
 
-def _listed(words: Sequence[str]) -> str:
+def _listed(words: Sequence[str], conjunction: str) -> str:
     *others, last = [f"“{word}”" for word in words[:_MOST_LACKING]]
-    return f"{', '.join(others)} or {last}" if others else last
+    return f"{', '.join(others)} {conjunction} {last}" if others else last

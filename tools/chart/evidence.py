@@ -85,6 +85,8 @@ def gather(search: Search, candidate: Candidate, entailer: Entailer) -> Evidence
         if check.fit == "within":  # code has settled it, and the model is poor at numbers
             statement = statement.replace(check.claimed, check.stated, 1)
     entailment, contradiction = entailer.infer([(candidate.premise, statement)])[0]
+    if contradiction >= _CONTRADICTS_FROM and len(candidate.sentences) > 1:  # a "not" anywhere in the second sets it off
+        _, contradiction = entailer.infer([(candidate.sentences[0].text, statement)])[0]
 
     surroundings = index.around(candidate.sentences[0], _SURROUNDINGS)
     nearby = search.share({key for sentence in surroundings for key in sentence.keys})

@@ -21,7 +21,7 @@ LIGHT = frozenset(
     determine dispose establish execute form function generate identify indicate input locate make obtain output
     position present produce provide receive represent send serve situate take transmit utilize""")
 )
-_DECIDING = ("not", "only")
+DECIDING = ("not", "only")
 _COMPUTER_IMPLEMENTED = re.compile(r"computer[- ]implemented", re.IGNORECASE)
 
 
@@ -46,6 +46,6 @@ class Glossary:
 
 def _is_term(token: Token, text: str) -> bool:
     if token.role == "logic":
-        return token.key in _DECIDING
+        return token.key in DECIDING
     written = text[token.start : token.end].lower()
     return token.role == "content" and len(written) > 1 and written not in STOPWORDS and token.key not in _DRAFTING
