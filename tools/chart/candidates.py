@@ -16,7 +16,7 @@ _DECIDING = 1.0  # and of "not" and "only", however often the reference has them
 _WORTH_ADDING = 0.1  # the share of a limitation that a second sentence must bring
 _NEARBY = 3  # passages
 _SHORTLIST = 12
-_PROMISING = 1.3  # a passage with less than this, of coverage and twice its cosine, hardly ever discloses
+_PROMISING = 1.15  # a passage with less than this, of coverage and twice its cosine, hardly ever discloses
 # What counts in a sentence's rank, besides the share of the limitation's words that it has.
 _MEANING = 0.6
 _PHRASING = 0.2
