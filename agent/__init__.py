@@ -9,12 +9,15 @@ if TYPE_CHECKING:
     from ..graphs.planning.policies import Script
     from ..graphs.runs.served import build_graph
     from ..graphs.schema.result import Result
+    from ..tools.chart.types import Chart
     from ..tools.errors import InputError, SourceError, TellapartError
     from ..tools.literature.base import FullText, Paper, Query, Source
     from .api import Agent
+    from .papers.chart import write_chart
 
 __all__ = [
     "Agent",
+    "Chart",
     "Decision",
     "FullText",
     "InputError",
@@ -28,10 +31,13 @@ __all__ = [
     "TellapartError",
     "build_graph",
     "load_results",
+    "write_chart",
 ]
 
 _HOMES = {
     ".api": ("Agent",),
+    ".papers.chart": ("write_chart",),
+    "..tools.chart.types": ("Chart",),
     "..evals.sweeps.results": ("load_results",),
     "..graphs.planning.policies": ("Script",),
     "..graphs.runs.served": ("build_graph",),

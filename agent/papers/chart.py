@@ -8,7 +8,20 @@ from ...tools.chart.types import Chart, ClaimChart, ClaimFinding, Finding, Quote
 from ...tools.formats.files import check_writable, write_text
 from ..workflows.outputs import check_output
 from . import check_paper_path, write_paper
-from .paper import Cell, Column, Paper, Section, Table, Tone, Words, document_cell, long_date, notice, plain, verdict_cell
+from .paper import (
+    Cell,
+    Column,
+    Paper,
+    Section,
+    Table,
+    Tone,
+    Words,
+    document_cell,
+    long_date,
+    notice,
+    plain,
+    verdict_cell,
+)
 
 LABELS: dict[Finding | ClaimFinding, str] = {
     "found": "Found",
@@ -38,15 +51,16 @@ _HOW_TO_READ = (
 )
 
 
-def check_chart_path(path: Path, inputs: Sequence[Path | None] = ()) -> None:
+def check_chart_path(path: Path, inputs: Sequence[Path] = (), home: Path | None = None) -> None:
     """Refuse, before any work is done, what could not be written after it."""
     check_paper_path(path, ".json")
-    check_output(path, inputs)
+    check_output(path, inputs, home)
     check_writable(path)
 
 
-def write_chart(path: Path, chart: Chart) -> None:
+def write_chart(path: Path | str, chart: Chart) -> None:
     """As .docx, .xlsx or .html, or as .json, which can be opened again."""
+    path = Path(path)
     if path.suffix.lower() == ".json":
         write_text(path, chart.model_dump_json(indent=2) + "\n")
     else:

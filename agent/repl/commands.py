@@ -35,6 +35,7 @@ GROUPS = {
         Command("/run", "Run to the verdict, or carry on. Ctrl-C pauses"),
         Command("/step", "Run one node"),
         Command("/resume [RUN]", "Pick up a paused run, or open a finished one"),
+        Command("/chart [WHAT]", "Chart A's claims, or claim N, against B. Then: 1.2 missing WHY, or a FILE"),
     ],
     "Steering": [
         Command("/correct ID ANSWER", "Overrule a point (d2 same|differs|a-narrower|b-narrower) or an answer (q1 ...)"),
@@ -53,7 +54,7 @@ GROUPS = {
     ],
     "Looking back": [
         Command("/trace [FILE]", "Draw the run, or write it as a page"),
-        Command("/memo FILE", "Write a one-page memo, .html or .docx"),
+        Command("/memo FILE", "Write a memo: .docx, .xlsx or .html"),
         Command("/influence", "How far each piece of evidence moved the verdict"),
         Command("/compare [RUN]", "Where the last run parted from the one before, or from RUN"),
         Command("/runs [WORDS]", "List or search past runs"),

@@ -30,7 +30,7 @@ CHOICES = {
     "/offline": ["on", "off"],
 }
 _FINDINGS = ["same", "differs", "a-narrower", "b-narrower"]
-_TAKE_PATHS = ("/a", "/b", "/corpus", "/trace", "/memo")
+_TAKE_PATHS = ("/a", "/b", "/corpus", "/trace", "/memo", "/chart")
 _CARRY_TEXT = ("/a", "/b", "/ask", "/correct", "/runs")
 _LONGEST_PATH = 200
 _TIME_TO_DRAW = 0.1  # seconds

@@ -11,6 +11,7 @@ from ...graphs.runs.spec import check_names
 from ...graphs.schema.events import Event
 from ...graphs.schema.result import Result
 from ...graphs.schema.settings import Settings
+from ...tools.chart.types import Chart
 from ...tools.checker.types import SIDES, Side
 from ...tools.errors import InputError
 from ...tools.patents.references import Part
@@ -19,7 +20,7 @@ from ..terminal.narration import Narrator
 from ..terminal.results import show_result, side_by_side
 from ..terminal.signals import Terminated
 from ..workflows import examples
-from ..workflows.inputs import Given, approved
+from ..workflows.inputs import Given, approved, beyond_identical_abstracts
 from ..workflows.sources import documents_of
 from ..workspace import Workspace
 from .prompt import Reader
@@ -35,6 +36,7 @@ class Session:
         self.texts: dict[Side, Given] = {}
         self.runner: Runner | None = None  # the paused run
         self.results: list[Result] = []  # on the present texts
+        self.chart: Chart | None = None  # of the present texts
         self.failed = False
         self._source_named = source_named
         self._is_example = False
@@ -95,6 +97,7 @@ class Session:
         self.texts = texts
         self.runner = None
         self.results = []
+        self.chart = None
         self._is_example = is_example
         self._chat = None
 
@@ -102,8 +105,9 @@ class Session:
         for side in SIDES:
             if side not in self.texts:
                 raise InputError(f"Text {side.upper()} is not set. Use /{side}, or try /example.")
-        a, b = (self.texts[side].text for side in SIDES)
-        return self._for_these_texts().start(a, b, self.narrator, documents=documents_of(self.texts))
+        pair = beyond_identical_abstracts(self.texts)
+        a, b = (pair[side].text for side in SIDES)
+        return self._for_these_texts().start(a, b, self.narrator, documents=documents_of(pair))
 
     def drive(self, runner: Runner, *, one_node: bool = False) -> None:
         """Go on until the verdict, a pause, or Ctrl-C."""

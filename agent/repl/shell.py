@@ -8,7 +8,7 @@ from rich.console import Console
 from ...graphs.schema.settings import Settings
 from ...tools.checker.types import SIDES, Side
 from ...tools.errors import InputError
-from .handlers import looking_back, running, settings, talking, texts
+from .handlers import charting, looking_back, running, settings, talking, texts
 from .prompt import PROMPT, Reader, status_line
 from .session import Session
 
@@ -33,6 +33,7 @@ HANDLERS: dict[str, Callable[[Session, str], None]] = {
     "/offline": partial(settings.change, "offline"),
     "/set": settings.change_any,
     "/trace": looking_back.trace,
+    "/chart": charting.chart,
     "/memo": looking_back.memo,
     "/influence": looking_back.influence,
     "/compare": looking_back.compare,

@@ -20,7 +20,10 @@ def chart_view(chart: Chart) -> Group:
 
 def findings_view(chart: Chart) -> Group:
     return Group(
-        *(text((f"Claim {claim.number}: ", "bold"), (f"{claim.summary}.", _STYLES[claim.finding])) for claim in chart.claims)
+        *(
+            text((f"Claim {claim.number}: ", "bold"), (f"{claim.summary}.", _STYLES[claim.finding]))
+            for claim in chart.claims
+        )
     )
 
 

@@ -26,7 +26,7 @@ from ..papers.paper import (
     plain,
     verdict_cell,
 )
-from ..terminal.wording import RELATIONS, SETTLERS, VERDICTS, author_of, dissent, finding_of
+from ..terminal.wording import RELATIONS, SETTLERS, VERDICTS, author_of, dissent, finding_of, warnings_of
 
 _VERDICT_TONES: dict[Verdict, Tone] = {"same": "good", "different": "bad", "undecided": "doubt"}
 _SETTLERS: dict[Settler, str] = SETTLERS | {"user": "the user"}
@@ -42,13 +42,17 @@ def compose(events: Sequence[ev.Event]) -> Paper:
     (started,) = ev.of_kind(events, ev.Started)
     result = ev.result_of(events)
     if result is None or result.verdict is None:
-        raise InputError(f"Run {started.run} has no verdict to report. Finish it with `tellapart resume {started.run}`.")
+        raise InputError(
+            f"Run {started.run} has no verdict to report. Finish it with `tellapart resume {started.run}`."
+        )
     names = {side: _named(started, side) for side in SIDES}
     short = [names[side].number or f"text {side.upper()}" for side in SIDES]
     compared = ev.of_kind(events, ev.Compared)
     elements = compared[-1].comparison["elements"] if compared else read_words(started.a, started.b)["elements"]
     sections = [
-        _points(result, events) if result.points else Section("Differences", items=list(map(_line, result.differences))),
+        _points(result, events)
+        if result.points
+        else Section("Differences", items=list(map(_line, result.differences))),
         *(_limitations(side, started, elements, result) for side in SIDES),
         Section("Sources", items=_sources(result)),
         Section("Cautions", items=_cautions(result)),
@@ -135,7 +139,8 @@ def _limitations(side: Side, started: ev.Started, elements: Sequence[Element], r
         rows.append([plain(element["id"].upper()), plain(squeeze(wording)), _finding_cell(points, result.verdict)])
     shown = len(columns) if has_findings else len(columns) - 1
     table = Table(columns[:shown], [row[:shown] for row in rows], sheet="Limitations")
-    return Section(f"Document {side.upper()}: the text compared", table=table)
+    part = started.documents.get(side, {}).get("part", "the text compared").partition(" (")[0]
+    return Section(f"Document {side.upper()}: {part}", table=table)
 
 
 def _is_in(point: Point, element: Element, wording: str) -> bool:
@@ -177,4 +182,4 @@ def _sources(result: Result) -> list[str]:
 
 def _cautions(result: Result) -> list[str]:
     cut_short = "The run used up its budget before it had finished." if result.status == "truncated" else None
-    return list(filter(None, [cut_short, dissent(result.judgment), *result.warnings]))
+    return list(filter(None, [cut_short, dissent(result.judgment), *warnings_of(result)]))

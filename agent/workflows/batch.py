@@ -19,7 +19,7 @@ from ...tools.text import digest
 from ..locks import holding
 from ..terminal import wording
 from ..workspace import Workspace
-from .inputs import Given, resolve
+from .inputs import beyond_identical_abstracts, resolve
 from .sources import documents_of
 
 Cells = dict[str, str | float | None]
@@ -88,7 +88,7 @@ def judge_rows(workspace: Workspace, table: PairTable, part: Part, *, source_nam
     home = workspace.settings.home
 
     def judge(row: PairRow) -> Result:
-        texts: dict[Side, Given] = {"a": resolve(row.a, home, part), "b": resolve(row.b, home, part)}
+        texts = beyond_identical_abstracts({"a": resolve(row.a, home, part), "b": resolve(row.b, home, part)})
         is_confidential = any(given.confidential for given in texts.values())
         documents = documents_of(texts, table.path)
         return judge_once(private if is_confidential else workspace, texts["a"].text, texts["b"].text, documents)

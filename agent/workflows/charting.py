@@ -29,7 +29,9 @@ class Overruling:
         """From "1.3=found: see Fig. 2"."""
         parts = _OVERRULING.fullmatch(words.strip())
         if not parts:
-            raise InputError(f"Cannot read {words!r}. Give a row, found, missing or unclear, and perhaps why: 1.3=found.")
+            raise InputError(
+                f"Cannot read {words!r}. Give a row, found, missing or unclear, and perhaps why: 1.3=found."
+            )
         return cls(parts["row"], _FINDINGS.get(parts["finding"].lower(), "missing"), parts["reason"])
 
     def applied_to(self, chart: Chart) -> Chart:

@@ -5,9 +5,12 @@ Every command resolves its texts here. A file or a number may name a claim, as i
 
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ...tools.checker.limits import identical
+from ...tools.checker.types import Side
 from ...tools.errors import InputError
 from ...tools.formats.documents import SUFFIXES
 from ...tools.patents.claims.lists import is_amended, label_of, split_claims
@@ -16,6 +19,7 @@ from ...tools.patents.numbers import patent_id
 from ...tools.patents.references import Part, Reference
 from ...tools.patents.store import PatentStore
 
+_BY_CLAIMS = "The two abstracts are identical, so the first independent claims are compared instead."
 _LONGEST_NAME = 1000
 _DRAFTS = (".pdf", ".docx")
 _OTHER_SUFFIXES = (".doc", ".rtf", ".odt", ".csv", ".xlsx", ".xml", ".json")
@@ -54,6 +58,7 @@ class Given:
     confidential: bool = False
     patent: str | None = None  # its id, if it was imported
     source: Located | None = None  # None for typed text
+    note: str = ""  # a warning for its run
 
 
 def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None = None) -> Given:
@@ -73,6 +78,23 @@ def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None =
         patent=source.name if source.name and source.path is None else None,
         source=source,
     )
+
+
+def beyond_identical_abstracts(pair: Mapping[Side, Given]) -> dict[Side, Given]:
+    """A continuation repeats its parent's abstract and claims something else, so then the claims are compared."""
+    sources = {side: given.source for side, given in pair.items() if given.source and _is_abstract_of_claims(given)}
+    if len(sources) < 2 or not identical(pair["a"].text, pair["b"].text):
+        return dict(pair)
+    excerpts = {side: source.reference.excerpt("claims") for side, source in sources.items()}
+    return {
+        side: replace(pair[side], text=excerpt.text, origin=f"{sources[side].name}: {excerpt.name}", note=_BY_CLAIMS)
+        for side, excerpt in excerpts.items()
+    }
+
+
+def _is_abstract_of_claims(given: Given) -> bool:
+    reference = given.source and given.source.reference
+    return bool(reference and reference.claims and given.text == reference.abstract)
 
 
 def locate(value: str, home: Path) -> Located:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...graphs.chart.charting import Source, make_chart
+from ...graphs.schema.records import Document
 from ...graphs.schema.result import Result, failure
 from ...tools.chart.types import Chart
 from ...tools.checker.calibration import Calibration
@@ -222,9 +223,15 @@ def ranked(entries: Sequence[Entry]) -> list[dict[str, Any]]:
     return [{"rank": rank if row["outcome"] == "judged" else None, **row} for rank, row in enumerate(rows, 1)]
 
 
+def _document(entry: Entry) -> Document:
+    patent = entry.patent
+    part = "the first independent claim" if entry.part == "claims" else f"the {entry.part}"
+    return Document(number=patent.id, title=patent.title, date=patent.date, part=part)
+
+
 def _judge(entry: Entry, draft: str, workspace: Workspace) -> None:
     try:
-        entry.result = judge_once(workspace, draft, entry.text)
+        entry.result = judge_once(workspace, draft, entry.text, {"b": _document(entry)})
     except InputError as error:
         entry.result = failure(workspace.settings.strategy, workspace.settings.model, str(error))
     entry.outcome = "failed" if entry.result.error else "judged"

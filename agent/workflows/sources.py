@@ -23,6 +23,9 @@ def _document(given: Given, table: Path | None) -> Document:
         return document
     reference = source.reference
     document["number"] = given.patent or reference.number or source.name
+    document["part"] = given.origin.removeprefix(f"{source.name}: ")
+    if given.note:
+        document["note"] = given.note
     if reference.title:
         document["title"] = reference.title
     if reference.date:

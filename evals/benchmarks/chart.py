@@ -71,5 +71,7 @@ def _rows(claim: str, reference: Reference, resources: Resources) -> list[Row]:
 
 def _shares(name: str, findings: Counter[Finding]) -> Figures:
     total = findings.total()
-    shares = {f"{name}_{finding}": round(findings[finding] / max(total, 1), 3) for finding in ("found", "unclear", "missing")}
+    shares = {
+        f"{name}_{finding}": round(findings[finding] / max(total, 1), 3) for finding in ("found", "unclear", "missing")
+    }
     return {f"{name}_limitations": total, **shares}

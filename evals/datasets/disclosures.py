@@ -54,11 +54,15 @@ def read_applications(path: Path) -> list[Application]:
     try:
         rows = [json.loads(line) for line in read_text(path).splitlines() if line.strip()]
         applications = [
-            Application(row["patent_id"], row["abstract"], ClaimSet(dict(enumerate(row["claims"], 1))), row["description"])
+            Application(
+                row["patent_id"], row["abstract"], ClaimSet(dict(enumerate(row["claims"], 1))), row["description"]
+            )
             for row in rows
         ]
     except (ValueError, KeyError, TypeError):
-        raise InputError(f"Each line of {path} must be JSON with patent_id, abstract, claims and description.") from None
+        raise InputError(
+            f"Each line of {path} must be JSON with patent_id, abstract, claims and description."
+        ) from None
     usable = [application for application in applications if application.claims and application.description]
     if len(usable) < 2:
         raise InputError(f"{path} needs at least two applications that have claims and a description.")

@@ -115,7 +115,9 @@ def _problem_with_quotes(call: Call, state: ChartState, runtime: Runtime[ChartCo
         return "A limitation that is found needs a quote from the reference."
     for words, quote in zip(decision.quotes, _located(decision, state, runtime), strict=True):
         if quote is None:
-            return f"The reference does not say “{shorten(words, 12)}”. Copy at least three words exactly, with no gaps."
+            return (
+                f"The reference does not say “{shorten(words, 12)}”. Copy at least three words exactly, with no gaps."
+            )
     return None
 
 

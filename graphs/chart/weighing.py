@@ -29,7 +29,9 @@ def after_leaning(row: Row, leaning: float, trust: float) -> Row:
     p = sigmoid(_logit(row.p) + trust * leaning)
     if finding_at(p) == "unclear":
         return _noted(row, "The language model does not settle it either.")
-    return _settled(row, p, f"Asked whether this passage discloses it, the model said {'yes' if leaning > 0 else 'no'}.")
+    return _settled(
+        row, p, f"Asked whether this passage discloses it, the model said {'yes' if leaning > 0 else 'no'}."
+    )
 
 
 def _settled(row: Row, p: float, note: str) -> Row:

@@ -78,8 +78,9 @@ def check_names(resources: Resources) -> None:
 def start_event(
     spec: RunSpec, a: object, b: object, run: str | None = None, documents: Mapping[Side, Document] | None = None
 ) -> Started:
+    notes = [note for document in (documents or {}).values() if (note := document.get("note"))]
     return Started(
-        **dict(spec),
+        **dict(spec.model_copy(update={"notes": [*spec.notes, *dict.fromkeys(notes)]})),
         run=run or new_run_id(),
         a=checked_patent(a, "Text A"),
         b=checked_patent(b, "Text B"),

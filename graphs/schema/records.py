@@ -34,6 +34,8 @@ class Document(TypedDict, total=False):
     title: str
     date: str
     description: str
+    part: str  # which of it the text is, such as "claim 2, read with claim 1"
+    note: str  # a warning about that choice
     files: list[str]  # that it was read from, so that no command writes over them
 
 

@@ -1,12 +1,13 @@
 """The chart command, its files, and the sheet of limitations that screening adds."""
 
+import io
 from pathlib import Path
 
 import docx
 import openpyxl
 import pytest
+from bs4 import BeautifulSoup
 from support.charts import CLAIMS, REFERENCE
-from support.soup import soup
 
 HOSTILE = '=HYPERLINK("x") <script>alert(1)</script> [bold]'
 
@@ -21,12 +22,14 @@ def chart(cli):
         encoding="utf-8",
     )
     cli("patents", "import", "export.csv")
-    return lambda *options, **keywords: cli("chart", "claims.txt", "US9000001", "--strategy", "checker", *options, **keywords)
+    return lambda *options, **keywords: cli(
+        "chart", "claims.txt", "US9000001", "--strategy", "checker", *options, **keywords
+    )
 
 
 def words_in(path):
     if path.endswith(".html"):
-        return soup(Path(path).read_text(encoding="utf-8")).get_text()
+        return BeautifulSoup(Path(path).read_text(encoding="utf-8"), "lxml").get_text()
     if path.endswith(".xlsx"):
         return " ".join(str(value) for sheet in openpyxl.load_workbook(path) for row in sheet.values for value in row)
     return "".join(docx.Document(path).element.xpath("//w:t/text()"))
@@ -108,3 +111,35 @@ def test_screening_charts_the_draft_against_each_description(chart, cli):
 def test_the_page_runs_no_script_and_fetches_nothing(chart, browse, tmp_path):
     chart("--out", "chart.html", "--overrule", f"2.1=found: {HOSTILE}")
     assert HOSTILE in browse(tmp_path / "chart.html").inner_text("body")
+
+
+def test_the_repl_charts_overrules_and_writes(chart, cli, monkeypatch):
+    lines = ["/a claims.txt", "/b US9000001", "/chart 2", "/chart 2.1 found It is in Fig. 2", "/chart chart.html"]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+    assert "Claim 2: every limitation is found." in cli("--strategy", "checker").out
+    assert "It is in Fig. 2" in words_in("chart.html")
+
+
+def test_identical_abstracts_are_compared_by_their_claims(cli):
+    for name, part in (("parent.txt", "a spring"), ("child.txt", "a magnet")):
+        Path(name).write_text(
+            f"ABSTRACT\n\nA valve has a ball.\n\nCLAIMS\n\n1. A valve comprising: a ball; and {part}."
+        )
+    result = cli("judge", "parent.txt", "child.txt", "--strategy", "checker", "--json").json
+    assert result["verdict"] == "different"
+    assert "abstracts are identical" in " ".join(result["warnings"])
+
+
+@pytest.mark.parametrize("name", ["memo.docx", "memo.xlsx", "memo.html"])
+def test_a_memo_names_both_documents_and_the_point_that_the_user_overruled(chart, cli, monkeypatch, name):
+    Path("other.txt").write_text(CLAIMS.replace("copper", "glass"))
+    lines = ["/a claims.txt claim 1", "/b other.txt claim 1", "/run", "/correct d1 same", "/run", f"/memo {name}"]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
+    cli("--strategy", "checker")
+    words = words_in(name)
+    assert "claims.txt and other.txt" in words
+    assert "Same invention" in words
+    assert "a helical spring that presses a ball against a seat" in words
+    assert "Overruled by the user." in words
+    assert "Differs" not in words
+    assert "not a legal opinion" in words

@@ -93,7 +93,9 @@ def _note(search: Search, evidence: Evidence, finding: Finding) -> str:
     notes = [check.note for check in evidence.values if check.claimed != check.stated]
     lacking = search.lacking(evidence.candidate.keys | LIGHT)
     if finding == "found":
-        return " ".join([*notes, f"Matched by meaning: the quote lacks {_listed(lacking, 'and')}."] if lacking else notes)
+        return " ".join(
+            [*notes, f"Matched by meaning: the quote lacks {_listed(lacking, 'and')}."] if lacking else notes
+        )
     nowhere = search.lacking({*search.index.vocabulary, *LIGHT})
     unquoted = [word for word in lacking if word not in nowhere]
     if evidence.is_contradicted and not notes:

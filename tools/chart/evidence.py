@@ -85,7 +85,9 @@ def gather(search: Search, candidate: Candidate, entailer: Entailer) -> Evidence
         if check.fit == "within":  # code has settled it, and the model is poor at numbers
             statement = statement.replace(check.claimed, check.stated, 1)
     entailment, contradiction = entailer.infer([(candidate.premise, statement)])[0]
-    if contradiction >= _CONTRADICTS_FROM and len(candidate.sentences) > 1:  # a "not" anywhere in the second sets it off
+    if (
+        contradiction >= _CONTRADICTS_FROM and len(candidate.sentences) > 1
+    ):  # a "not" anywhere in the second sets it off
         _, contradiction = entailer.infer([(candidate.sentences[0].text, statement)])[0]
 
     surroundings = index.around(candidate.sentences[0], _SURROUNDINGS)
@@ -122,4 +124,6 @@ def _negations(search: Search) -> set[tuple[str, str]]:
 def _has_strange_compound(search: Search) -> bool:
     """A reference with an infrared lamp and a thermocouple has no "infrared thermocouple"."""
     compounds = [(one, other) for one, other in pairwise(search.terms) if other.start - one.end == 1]
-    return not all(search.index.joins(one.key, other.key) for one, other in compounds if not {one.key, other.key} & LIGHT)
+    return not all(
+        search.index.joins(one.key, other.key) for one, other in compounds if not {one.key, other.key} & LIGHT
+    )

@@ -78,7 +78,11 @@ class ReferenceIndex:
         """The sentences of its passage, and of that many passages on either side. A claim stands alone."""
         if not sentence.in_description:
             return [other for other in self.sentences if other.passage == sentence.passage]
-        return [other for other in self.sentences if other.in_description and abs(other.passage - sentence.passage) <= passages]
+        return [
+            other
+            for other in self.sentences
+            if other.in_description and abs(other.passage - sentence.passage) <= passages
+        ]
 
     def joins(self, one: str, other: str) -> bool:
         """Whether any sentence has both terms."""

@@ -16,7 +16,9 @@ _TRANSITION = re.compile(
 )
 _LEADS_IN = re.compile(r"\b(?:to|of|by|for|wherein|compris(?:ing|es)|includ(?:ing|es)|having)$", re.IGNORECASE)
 _LEAD_IN_WORDS = 12
-_OPENING = re.compile(r"(?:(?:and|wherein|whereby|further|comprising|characteri[sz]ed in that|\(?\w{1,3}\))[,:]? )+", re.I)
+_OPENING = re.compile(
+    r"(?:(?:and|wherein|whereby|further|comprising|characteri[sz]ed in that|\(?\w{1,3}\))[,:]? )+", re.I
+)
 _NEXT_PART = re.compile(r"(?:(?<=comprising) |,(?: and)? )(?=(?:an?|at least one|one or more) )")
 _ALTERNATIVES = re.compile(r"\b(?:or|one of|more of|consisting of|between)\b(?! more)")
 

@@ -18,7 +18,9 @@ _FEWEST_WORDS = 3
 
 
 class ReferenceQuery(BaseModel):
-    query: str = Field(min_length=2, description="Words that the passage might use. Try other names for the same thing.")
+    query: str = Field(
+        min_length=2, description="Words that the passage might use. Try other names for the same thing."
+    )
 
 
 class SearchReference(Tool[list[Quote]]):
@@ -39,7 +41,9 @@ class Decide(BaseModel):
 
     model_config = ConfigDict(title="decide")
 
-    reason: str = Field(description="One or two sentences for the chart: which words disclose what, or what is lacking.")
+    reason: str = Field(
+        description="One or two sentences for the chart: which words disclose what, or what is lacking."
+    )
     quotes: list[str] = Field([], max_length=3, description="The deciding words, copied exactly from the reference.")
     finding: Literal["found", "missing", "unclear"]
     confidence: float = Field(ge=0.5, le=1, description="The probability that your finding is right.")

@@ -72,7 +72,10 @@ class ClaimChart(_Record):
     def summary(self) -> str:
         parts = [
             f"{label}: {'; '.join(map(_named, rows))}"
-            for label, rows in (("not found", self.rows_that_are("missing")), ("unclear", self.rows_that_are("unclear")))
+            for label, rows in (
+                ("not found", self.rows_that_are("missing")),
+                ("unclear", self.rows_that_are("unclear")),
+            )
             if rows
         ]
         return "; ".join(parts) or "every limitation is found"

@@ -94,7 +94,9 @@ def _fit(claimed: Value, stated: Value) -> Fit:
         return "within"
     if finding == "b_narrower":
         return "broader"
-    ends = [Quantity(end, end, basis=stated.quantity.basis) for end in (stated.quantity.low, stated.quantity.high) if end]
+    ends = [
+        Quantity(end, end, basis=stated.quantity.basis) for end in (stated.quantity.low, stated.quantity.high) if end
+    ]
     return "overlaps" if any(compare_quantities(end, claimed.quantity) == "a_narrower" for end in ends) else "outside"
 
 

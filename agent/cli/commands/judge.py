@@ -10,7 +10,7 @@ from ....tools.errors import InputError
 from ....tools.patents.references import Part
 from ...terminal.narration import Narrator
 from ...workflows import examples
-from ...workflows.inputs import Given, resolve
+from ...workflows.inputs import Given, beyond_identical_abstracts, resolve
 from ...workflows.sources import documents_of
 from .. import options as o
 from ..driving import drive
@@ -58,6 +58,7 @@ def judge(
         settings = settings | {"corpus": (*loaded.corpus, examples.NOTES)}
     else:
         pair = {"a": resolve(texts[0], loaded.home, part, claim), "b": resolve(texts[1], loaded.home, part)}
+    pair = beyond_identical_abstracts(pair)
     for side, given in pair.items():
         checked_text(given.text, f"Text {side.upper()}")
         if given.origin:

@@ -19,7 +19,7 @@ from .. import options as o
 @click.argument("other", required=False)
 @click.option("--full", is_flag=True, help="Show every step of a long run, which is otherwise folded by point.")
 @click.option("--html", type=o.FILE, metavar="FILE", help="Write a self-contained page.")
-@click.option("--memo", type=o.FILE, metavar="FILE", help="Write a one-page memo, .html or .docx.")
+@click.option("--memo", type=o.FILE, metavar="FILE", help="Write a memo: .docx, .xlsx or .html.")
 @click.option("--mermaid", is_flag=True, help="Print the reasoning graph as Mermaid.")
 @click.option("--influence", is_flag=True, help="Judge again without each piece of evidence in turn.")
 @o.sweep_option
