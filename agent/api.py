@@ -1,17 +1,21 @@
 """The Python API."""
 
 import asyncio
+import weakref
 from collections.abc import AsyncGenerator, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from contextvars import copy_context
+from pathlib import Path
 from typing import Self
 
 from ..graphs.runs.objects import resources_for
 from ..graphs.runs.runner import Runner
 from ..graphs.schema.events import Event, Finished
 from ..graphs.schema.result import Result
+from ..tools.chart.types import Chart
 from ..tools.errors import InputError
+from .workflows.charting import ChartInputs
 from .workspace import Workspace
 
 
@@ -27,6 +31,8 @@ class Agent:
         if resources.settings.approve_queries:
             raise InputError("approve_queries needs a person at the REPL or the command line. Switch it off here.")
         self._workspace = Workspace(resources.settings, resources)
+        self._release = weakref.finalize(self, resources.close)  # for an agent that is dropped without `close`
+        self._release.atexit = False
 
     def judge(self, a: str, b: str) -> Result:
         return _to_the_end(self._workspace.start(a, b))
@@ -61,13 +67,21 @@ class Agent:
             await loop.run_in_executor(thread, context.run, events.close)
             thread.shutdown(wait=False)
 
+    def chart(self, claims: str | Path, reference: str | Path, claim: int | None = None) -> Chart:
+        """Each is a text, a file or an imported patent. All claims are charted, unless one is named.
+
+        A chart is not stored, so a failure raises. `Chart.overrule` changes a row, and `write_chart` makes a file.
+        """
+        inputs = ChartInputs.find(claims, reference, self._workspace.settings.home, claim)
+        return inputs.chart(self._workspace.resources)
+
     def resume(self, run: str) -> Result:
         """Finish a run that was interrupted or failed."""
         return self._workspace.finished(run) or _to_the_end(self._workspace.reopen(run))
 
     def close(self) -> None:
         """Close the stores and let go of the models. The agent cannot be used afterwards."""
-        self._workspace.resources.close()
+        self._release()
 
     def __enter__(self) -> Self:
         return self
