@@ -1,10 +1,11 @@
 """bench."""
 
 from pathlib import Path
-from typing import Any
 
 import click
+import pandas as pd
 
+from ...evals import benchmarks
 from . import options as o
 from .frames import show_frame
 
@@ -26,15 +27,12 @@ def bench(
     recipe: Path | None,
     queries: Path | None,
     as_json: bool,
-    settings: dict[str, Any],
+    settings: o.Flags,
 ) -> None:
     """Measure speed and memory, as ratios within one run, with the cache empty.
 
     With no NAME: agent, tokens, growth and science, on bundled data. The model is `small` unless you name another.
     """
-    import pandas as pd
-
-    from ...evals import benchmarks
 
     if listing:
         show_frame(pd.DataFrame({"name": name, "measures": line} for name, line in benchmarks.listing().items()))
@@ -47,6 +45,3 @@ def bench(
         else:
             table = pd.DataFrame({"measure": measure, "value": str(value)} for measure, value in figures.items())
             show_frame(table, f"{name}, with {loaded.model}")
-
-
-COMMANDS = [bench]

@@ -2,18 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
+from ...evals import studies
+from ...evals.reports.page import report_page
+from ...evals.reports.report import TITLES, Report, as_latex, export, make_report, records
+from ...evals.sweeps.estimate import Estimate, estimate
+from ...evals.sweeps.plan import Plan, make_plan
+from ...evals.sweeps.run import run_sweep
+from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
+from ...tools.formats.files import write_text
+from ..terminal.console import labelled, text
+from ..trace.page import trace_page
+from ..workflows.inputs import resolve
 from . import options as o
 from .frames import show_frame
 
 _OVERVIEW = ("scores", "comparisons", "loop")
 
 
-def sweep_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def sweep_options(command: Callable[..., int]) -> Callable[..., int]:
     for option in reversed(
         [
             click.option(
@@ -54,16 +64,14 @@ def sweep(
     workers: int,
     scheduler: str | None,
     as_json: bool,
-    settings: dict[str, Any],
-    **more: Any,
+    settings: o.Flags,
+    **more: object,
 ) -> int:
     """Run labelled pairs under many settings, and report.
 
     PAIRS is a CSV, Parquet or JSON Lines file, `examples` for the bundled pairs, or a TOML file that describes the
     sweep. Give a setting several values with commas: --strategy baseline,science --k 1,3,6. `--strategy all` runs all.
     """
-    from ...evals.reports.report import make_report
-    from ...evals.sweeps.plan import make_plan
 
     o.errors()
     plan = make_plan(pairs, settings | more, resolve=_text_of)
@@ -90,21 +98,16 @@ def report(
     folders: tuple[Path, ...], html: Path | None, folder: Path | None, latex: bool, against: str | None, as_json: bool
 ) -> None:
     """Report on one sweep, or on several side by side. No model is called."""
-    from ...evals.reports import report as reports
-    from ...tools.formats.files import write_text
 
-    made = reports.make_report(folders, against)
+    made = make_report(folders, against)
     if html:
-        from ...evals.reports.page import report_page
-        from ..trace.page import trace_page
-
         write_text(html, report_page(made, trace_page))
     if folder:
-        reports.export(made, folder)
+        export(made, folder)
     for path in filter(None, (html, folder)):
         o.say(f"Wrote {path}.")
     if latex:
-        click.echo(reports.as_latex(made.tables["scores"], reports.TITLES["scores"]))
+        click.echo(as_latex(made.tables["scores"], TITLES["scores"]))
     else:
         _show_report(made, as_json, _OVERVIEW if html or folder else list(made.tables))
 
@@ -127,15 +130,13 @@ def study(
     workers: int,
     scheduler: str | None,
     as_json: bool,
-    settings: dict[str, Any],
-    **more: Any,
+    settings: o.Flags,
+    **more: object,
 ) -> int:
     """Run one of the paper's experiments. With no NAME, list them with their cost.
 
     Give --model several values, smallest first, for the studies that compare sizes.
     """
-    from ...evals import studies
-    from ...evals.reports.report import records
 
     o.errors()
     if name is None:
@@ -164,8 +165,7 @@ def study(
     return 0
 
 
-def _text_of(value: str, settings: Any) -> str:
-    from ..workflows.inputs import resolve
+def _text_of(value: str, settings: Settings) -> str:
 
     given = resolve(value, settings.home)
     if given.confidential and settings.source and not settings.offline:
@@ -179,8 +179,7 @@ def _required(out: Path | None) -> Path:
     return out
 
 
-def _run(plan: Any, out: Path, workers: int, scheduler: str | None) -> int:
-    from ...evals.sweeps.run import run_sweep
+def _run(plan: Plan, out: Path, workers: int, scheduler: str | None) -> int:
 
     try:
         with o.progress("Pairs") as update:
@@ -191,8 +190,7 @@ def _run(plan: Any, out: Path, workers: int, scheduler: str | None) -> int:
     return 0
 
 
-def _show_estimate(plan: Any, workers: int, as_json: bool, found: Any = None) -> int:
-    from ...evals.sweeps.estimate import estimate
+def _show_estimate(plan: Plan, workers: int, as_json: bool, found: Estimate | None = None) -> int:
 
     found = found or estimate(plan.load(), plan.cells, workers)
     if as_json:
@@ -208,16 +206,13 @@ def _show_estimate(plan: Any, workers: int, as_json: bool, found: Any = None) ->
     return 0
 
 
-def _show_report(made: Any, as_json: bool, names: Sequence[str]) -> None:
-    from ...evals.reports.report import TITLES
-    from ..terminal.console import labelled, text
+def _show_report(made: Report, as_json: bool, names: Sequence[str]) -> None:
 
     if as_json:
-        return o.print_json(made.as_json())
+        o.print_json(made.as_json())
+        return
     o.show(text((made.title, "bold")), "")
-    for name in (name for name in names if name in made.tables):
-        show_frame(made.tables[name], TITLES[name])
-    return o.show(*(labelled(text(("audit", "yellow")), text(finding), 5) for finding in made.audit))
-
-
-COMMANDS = [sweep, report, study]
+    for name in names:
+        if name in made.tables:
+            show_frame(made.tables[name], TITLES[name])
+    o.show(*(labelled(text(("audit", "yellow")), text(finding), 5) for finding in made.audit))

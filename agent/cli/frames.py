@@ -1,15 +1,14 @@
 """Showing a DataFrame in the terminal."""
 
-from typing import Any
+import pandas as pd
 
+from ...evals.reports.report import readable
+from ..terminal.console import console, table, text
 from . import options as o
 
 
-def show_frame(frame: Any, title: str = "") -> None:
+def show_frame(frame: pd.DataFrame, title: str = "") -> None:
     """A table too wide for the terminal is shown in parts, each with the first column."""
-    from ...evals.reports.report import readable
-    from ..terminal.console import console, table, text
-
     shown = readable(frame)
     widths = {name: min(max(*map(len, name.split()), *map(len, shown[name])), 44) + 2 for name in shown.columns}
     first, *rest = shown.columns

@@ -1,11 +1,25 @@
 """calibrate, learn and memory."""
 
 from pathlib import Path
-from typing import Any
 
 import click
+import pandas as pd
 
+from ...evals.datasets.hard_negatives import load_abstracts
+from ...evals.datasets.pairs import load_pairs, pairs_path
+from ...evals.datasets.paper_matches import load_matches
+from ...evals.learning import calibration as fitting
+from ...evals.learning.actions import learn_lessons
+from ...evals.learning.checker import Material
+from ...evals.learning.queries import PROMPT, QueryTuner
+from ...evals.reports.report import records
+from ...graphs.context.resources import Resources
+from ...graphs.schema.lessons import experience_path, load_experience
+from ...tools.checker.calibration import calibration_path
 from ...tools.errors import InputError
+from ...tools.formats.files import write_text
+from ...tools.text import counted
+from ..terminal.console import table, text
 from . import options as o
 from .frames import show_frame
 
@@ -25,20 +39,12 @@ def calibrate(
     abstracts: Path | None,
     out: Path | None,
     as_json: bool,
-    settings: dict[str, Any],
+    settings: o.Flags,
 ) -> None:
     """Fit the checker, the trust in a --model, and the undecided band, on labelled pairs.
 
     With no PAIRS, on the bundled ones.
     """
-    from ...evals.datasets.hard_negatives import load_abstracts
-    from ...evals.datasets.pairs import load_pairs, pairs_path
-    from ...evals.learning import calibration as fitting
-    from ...evals.learning.checker import Material
-    from ...evals.reports.report import records
-    from ...tools.checker.calibration import calibration_path
-    from ...tools.formats.files import write_text
-
     loaded, paths = o.load_settings(settings), [pairs_path(name) for name in files or ["examples"]]
     model = loaded.judge_model or loaded.model
     command = f"tellapart calibrate {' '.join(path.name for path in paths)}"
@@ -79,11 +85,6 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
 
     A gain is how far p_same moved toward the truth. This replaces what was learned before for the same model.
     """
-    import pandas as pd
-
-    from ...evals.learning.actions import learn_lessons
-    from ...graphs.schema.lessons import experience_path, load_experience
-    from ...tools.formats.files import write_text
 
     home = o.load_settings({}).home
     experience = load_experience(home)
@@ -113,17 +114,11 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
 @click.option("--rounds", type=click.IntRange(1), default=4, help="Each tries an instruction and an example (4).")
 @o.json_option
 @o.settings_options("model", "prompts", "seed", "temperature", "embedder", "threads", "corpus", "offline", "set")
-def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], **sizes: int) -> None:
+def queries(patents: Path, out: Path, as_json: bool, settings: o.Flags, **sizes: int) -> None:
     """Tune the prompt that turns a patent into a query, by whether the patent's own paper is found.
 
     PATENTS is a table with the columns patent_abstract and paper_id, and one --corpus holds the papers.
     """
-    from ...evals.datasets.paper_matches import load_matches
-    from ...evals.learning.queries import PROMPT, QueryTuner
-    from ...evals.reports.report import records
-    from ...graphs.context.resources import Resources
-    from ...tools.formats.files import write_text
-
     loaded = o.load_settings(settings)
     if len(loaded.corpus) != 1:
         raise InputError("Name the papers with one --corpus.")
@@ -153,10 +148,6 @@ def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], *
 @o.json_option
 def memory(clear: bool, as_json: bool) -> None:
     """List the queries and verified answers that runs have left for later ones."""
-    from ...graphs.context.resources import Resources
-    from ...tools.text import counted
-    from ..terminal.console import table, text
-
     remembered = Resources(o.load_settings({})).memory
     notes = [
         {name: note[name] for name in ("run", "question", "query")}
@@ -176,6 +167,3 @@ def memory(clear: bool, as_json: bool) -> None:
         for note in notes:
             listing.add_row(*(text(value or "") for value in note.values()))
         o.show(listing)
-
-
-COMMANDS = [calibrate, learn, memory]

@@ -1,11 +1,20 @@
 """pairs build, stats and make."""
 
+import json
 from pathlib import Path
-from typing import Any
 
 import click
+import pandas as pd
 
+from ...evals.datasets.build import PAPER_CLASSES, Selection, build_pairs, embed, pair_statistics
+from ...evals.datasets.pairs import load_pairs
+from ...evals.datasets.variants import make_pairs
+from ...graphs.context.resources import Resources
 from ...tools.errors import InputError
+from ...tools.formats.dates import read_date
+from ...tools.formats.files import write_text
+from ...tools.models.encoders import Embedder
+from ...tools.patents.store import PatentStore
 from . import options as o
 from .frames import show_frame
 
@@ -23,12 +32,8 @@ def pairs() -> None:
 @click.option("--scheduler", metavar="ADDRESS", help="Embed on this Dask cluster.")
 @o.json_option
 @o.settings_options("embedder", "threads", "offline")
-def build(
-    out: Path, since: str, until: str, cpc: str, scheduler: str | None, as_json: bool, settings: dict[str, Any]
-) -> None:
+def build(out: Path, since: str, until: str, cpc: str, scheduler: str | None, as_json: bool, settings: o.Flags) -> None:
     """Pair each imported patent with its nearest non-identical neighbour, as the paper does. It resumes."""
-    from ...evals.datasets.build import PAPER_CLASSES, Selection, build_pairs
-
     if out.suffix != ".parquet":
         raise InputError(f"Cannot write pairs to {out}. Give a file name that ends in .parquet.")
     classes = PAPER_CLASSES if cpc == "paper" else tuple(filter(None, cpc.upper().replace(" ", "").split(",")))
@@ -53,18 +58,12 @@ def stats(path: Path, as_json: bool) -> None:
 @click.option("--sample", type=click.IntRange(1), default=50, help="How many patents.")
 @click.option("--kinds", default="rephrase,rewrite,synonyms,changed", help="Which texts to write.")
 @o.settings_options("model", "temperature", "seed", "prompts", "context", "threads", "offline", "set")
-def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict[str, Any]) -> None:
+def make(source: Path | None, out: Path, sample: int, kinds: str, settings: o.Flags) -> None:
     """Have a model write same and changed versions of patents, marked model-written. It resumes.
 
     SOURCE is a set of pairs of different patents, whose sampled rows are kept. With none, the imported patents are
     used.
     """
-    import json
-
-    from ...evals.datasets.pairs import load_pairs
-    from ...evals.datasets.variants import make_pairs
-    from ...tools.formats.files import write_text
-    from ...tools.patents.store import PatentStore
 
     if source and source.resolve() == out.resolve():
         raise InputError(f"{out} is also the input, and would be overwritten. Choose another name for --out.")
@@ -88,12 +87,8 @@ def make(source: Path | None, out: Path, sample: int, kinds: str, settings: dict
     o.say("A label is only what the model was asked for. Read a sample before you rely on them.", "yellow")
 
 
-def embedded(settings: dict[str, Any], selection: Any, scheduler: str | None) -> tuple[Any, Any, int]:
+def embedded(settings: o.Flags, selection: Selection, scheduler: str | None) -> tuple[PatentStore, Embedder, int]:
     """The store and the embedder, once the selected patents have vectors, and how many were new."""
-    from ...evals.datasets.build import embed
-    from ...graphs.context.resources import Resources
-    from ...tools.patents.store import PatentStore
-
     loaded = o.load_settings(settings)
     store = PatentStore(loaded.home)
     embedder = Resources(loaded).embedder
@@ -102,7 +97,6 @@ def embedded(settings: dict[str, Any], selection: Any, scheduler: str | None) ->
 
 
 def _day(spelled: str, of_year: str) -> str:
-    from ...tools.formats.dates import read_date
 
     day = read_date(f"{spelled}-{of_year}" if len(spelled) == 4 else spelled)
     if spelled and not day:
@@ -111,13 +105,11 @@ def _day(spelled: str, of_year: str) -> str:
 
 
 def _show_statistics(path: Path, as_json: bool) -> None:
-    import pandas as pd
-
-    from ...evals.datasets.build import pair_statistics
 
     found = pair_statistics(path)
     if as_json:
-        return o.print_json(found)
+        o.print_json(found)
+        return
     click.echo(
         f"{found['pairs']:,} pairs from {found['patents']:,} patents, "
         f"with {found['embedder']} (recall {found['recall']:.3f}).\n"
@@ -134,7 +126,3 @@ def _show_statistics(path: Path, as_json: bool) -> None:
     for step in found["histogram"]:
         if step["pairs"]:
             click.echo(f"{step['from']:.2f} {step['pairs']:>9,} {'█' * round(40 * step['pairs'] / tallest)}")
-    return None
-
-
-COMMANDS = [pairs]

@@ -107,7 +107,9 @@ def test_endurance_reads_memory_five_times(bench, fake_model, monkeypatch):
     monkeypatch.setattr(growth, "RUNS", 5)
     monkeypatch.setattr(material, "PAPER_CHARACTERS", 500)
     figures = bench("endurance", "--model", fake_model.name)
-    assert figures["last over first"] == pytest.approx(figures["GB after 5 runs"] / figures["GB after 1 runs"], abs=0.01)
+    assert figures["last over first"] == pytest.approx(
+        figures["GB after 5 runs"] / figures["GB after 1 runs"], abs=0.01
+    )
 
 
 def test_the_same_encoders_change_no_verdict(bench):

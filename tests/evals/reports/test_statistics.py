@@ -8,7 +8,14 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 from tellapart.evals.reports import measures
 from tellapart.evals.reports.audit import comparisons
-from tellapart.evals.reports.statistics import bootstrap_weights, holm, interval, paired_test, proportion_interval, weighted_auc
+from tellapart.evals.reports.statistics import (
+    bootstrap_weights,
+    holm,
+    interval,
+    paired_test,
+    proportion_interval,
+    weighted_auc,
+)
 
 GROUPS = np.repeat(np.arange(30), 4)
 TRIALS = 400

@@ -1,11 +1,8 @@
 """Each analysis finds an effect that was planted, and finds none where there is none."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
-from support import NOTES
 from tellapart.evals.studies import STUDIES
 
 N = 240
@@ -172,10 +169,7 @@ def probe(m):
 
 def agency(m):
     costs = {"prompt_tokens": 9, "output_tokens": 1, "searches": 0, "decisions": 2, "model_decisions": 1}
-    rows = pd.concat(
-        m.rows(arm, m.lifted(arm != "no search"), **costs)
-        for arm in ("agent", "no search", "no refine")
-    )
+    rows = pd.concat(m.rows(arm, m.lifted(arm != "no search"), **costs) for arm in ("agent", "no search", "no refine"))
     decisions = pd.DataFrame({"action": ["compare", "judge"], "chooser": ["model", "rule"]})
     return (rows, decisions), lambda t: t["Paired tests"].query("p_holm < 0.05")["agent_over"].tolist() == ["no search"]
 

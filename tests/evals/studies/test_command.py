@@ -91,7 +91,12 @@ def test_the_probe_reads_every_layer_of_a_real_model(study):
 
 @pytest.mark.parametrize(
     ("name", "lack"),
-    [("cross-model", "log-probabilities"), ("probe", "--weights"), ("follow-on", "pairs build"), ("difficulty", "year")],
+    [
+        ("cross-model", "log-probabilities"),
+        ("probe", "--weights"),
+        ("follow-on", "pairs build"),
+        ("difficulty", "year"),
+    ],
 )
 def test_what_a_study_lacks_is_said_before_it_starts(cli, model, name, lack):
     model.fault = lambda seen: None if "chat" in seen.path else Answer("{}", 404)

@@ -44,7 +44,9 @@ def test_a_model_that_always_fails_stops_the_sweep(cli, model, monkeypatch):
 def test_a_column_of_numbers_stands_for_the_imported_patents(cli, sweep, fake_model, write_lines):
     pd.DataFrame({"id": ["US9000001", "US9000002"], "abstract": [FLORBIC, KETTLE]}).to_csv("patents.csv", index=False)
     cli("patents", "import", "patents.csv")
-    sweep("--strategy", "baseline", pairs=write_lines("known.jsonl", [{"a": "US9000001", "b": "US9000002", "label": 0}]))
+    sweep(
+        "--strategy", "baseline", pairs=write_lines("known.jsonl", [{"a": "US9000001", "b": "US9000002", "label": 0}])
+    )
     assert KETTLE in fake_model.seen[0].messages[-1][1]
 
     unknown = write_lines("unknown.jsonl", [{"id": "odd", "a": "US9000001", "b": "US9000003", "label": 0}])
