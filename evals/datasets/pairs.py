@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -105,7 +104,7 @@ def load_pairs(
     table = Table(path, lambda names: all(_columns(names, mapped)[field] for field in ("a", "b", *mapped)), needs)
     kept: list[pd.DataFrame] = []
     sizes: Counter[str] = Counter()
-    cutoffs: Any = {}
+    cutoffs = {}
     random = np.random.default_rng(seed_from("sample", seed))
     for frame in _labelled(table, label, mapped):
         frame = frame.assign(stratum=frame["label"] + "/" + frame["kind"], draw=random.random(len(frame)))
@@ -113,7 +112,7 @@ def load_pairs(
         kept.append(frame.loc[frame["draw"] <= frame["stratum"].map(cutoffs).fillna(1.0)])
         if sample and sum(map(len, kept)) > 2 * sample * len(sizes):
             kept = [pd.concat(kept).sort_values("draw").groupby("stratum").head(sample)]
-            draws: Any = kept[0].groupby("stratum")["draw"]
+            draws = kept[0].groupby("stratum")["draw"]
             cutoffs = draws.max()[draws.size() == sample].to_dict()
     for problem in table.problems[:5]:
         log.warning("%s: %s It is left out.", path.name, problem)
@@ -121,7 +120,7 @@ def load_pairs(
         log.warning("%s: %s more left out.", path.name, counted(len(table.problems) - 5, "row"))
     if not sizes:
         raise InputError(f"{path} holds no pair that can be used. Each row needs two texts and a label.")
-    chosen: Any = pd.concat(kept)
+    chosen = pd.concat(kept)
     if sample:
         turn = (chosen.groupby("stratum")["draw"].rank() - 0.5) / chosen["stratum"].map(sizes)
         chosen = chosen.assign(turn=turn).sort_values(["turn", "draw"]).head(sample)
@@ -138,7 +137,7 @@ def _labelled(table: Table, label: str | None, mapped: Mapping[str, str]) -> Ite
                 f"{table.path} has no label column. If every pair is of different patents, as in the paper's data, "
                 "add --label different."
             )
-        frame: Any = pd.DataFrame({name: raw[column] if column else "" for name, column in found.items()})
+        frame = pd.DataFrame({name: raw[column] if column else "" for name, column in found.items()})
         spelled = frame["label"].str.strip().str.lower()
         frame["label"] = spelled.mask(spelled == "", label or "").map(_LABELS)
         empty = (frame["a"].str.len() == 0) | (frame["b"].str.len() == 0)
@@ -147,14 +146,17 @@ def _labelled(table: Table, label: str | None, mapped: Mapping[str, str]) -> Ite
         table.problems += [
             f"Row {n} has the label {text!r}, not same or different." for n, text in spelled[unknown].items()
         ]
-        if len(frame := frame[~empty & ~unknown]):
-            yield frame
+        usable = frame[~empty & ~unknown]
+        if len(usable):
+            yield usable
 
 
 def _as_pairs(frame: pd.DataFrame, path: Path) -> list[Pair]:
     pairs: dict[str, Pair] = {}
-    for number, row in zip(frame.index, frame[list(_COLUMNS)].to_dict("records"), strict=True):  # pyright: ignore
-        row = {name: str(value).strip() if name in ("a", "b") else squeeze(str(value)) for name, value in row.items()}
+    for number, row in zip(frame.index, frame[list(_COLUMNS)].to_dict("records"), strict=True):
+        row = {
+            str(name): str(value).strip() if name in ("a", "b") else squeeze(str(value)) for name, value in row.items()
+        }
         name = row["id"] or f"row-{number}"
         if name in pairs:
             raise InputError(f"{path} uses the id {name!r} twice (again in row {number}). Give each pair its own.")

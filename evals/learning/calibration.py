@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import GroupKFold
 
 from ...graphs.context.resources import Resources
@@ -16,7 +17,6 @@ from ...graphs.schema.state import initial_state
 from ...tools.checker.calibration import Calibration, ModelWeight
 from ...tools.errors import InputError
 from ...tools.models.weights import STARTERS
-from ..reports.measures import Frame
 from .checker import Material, calibrate_checker
 from .fitting import FOLDS, fit_trust
 
@@ -24,7 +24,7 @@ from .fitting import FOLDS, fit_trust
 @dataclass(frozen=True)
 class Calibrated:
     calibration: Calibration
-    figures: Frame  # cross-validated by group
+    figures: pd.DataFrame  # cross-validated by group
     notes: list[str]
 
 

@@ -23,7 +23,7 @@ from ...tools.formats.tables import batches
 from ...tools.search import PAPERS
 from ...tools.text import seed_from, shorten, squeeze
 from ..datasets.paper_matches import Match
-from ..reports.measures import Frame, share, triple
+from ..reports.measures import share, triple
 from ..reports.statistics import ALPHA, paired_test
 
 PROMPT = "query-patent"
@@ -65,8 +65,8 @@ class Trial:
 @dataclass(frozen=True)
 class Tuned:
     prompt: str | None  # None: nothing beat the present prompt
-    trials: Frame
-    held_out: Frame
+    trials: pd.DataFrame
+    held_out: pd.DataFrame
 
     @property
     def gained(self) -> bool:
@@ -164,7 +164,7 @@ def _literal(text: str) -> str:
     return squeeze(re.sub(r"[{}<>]|-{3,}", " ", text))
 
 
-def _listing(trials: Sequence[Trial]) -> Frame:
+def _listing(trials: Sequence[Trial]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "change": trial.candidate.origin,
@@ -176,7 +176,7 @@ def _listing(trials: Sequence[Trial]) -> Frame:
     )
 
 
-def _scores(trials: dict[str, Trial], matches: Sequence[Match]) -> Frame:
+def _scores(trials: dict[str, Trial], matches: Sequence[Match]) -> pd.DataFrame:
     papers = pd.Series([match.paper for match in matches])
     found = {name: pd.Series(trial.ranks <= 10) for name, trial in trials.items()}
     test = paired_test(found["tuned"].to_numpy(), found["present"].to_numpy(), papers)

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ...tools.text import counted
-from .measures import SURE, TRIVIAL, Frame, balanced, by_cell, is_sure_and_wrong, scored
+from .measures import SURE, TRIVIAL, balanced, by_cell, is_sure_and_wrong, scored
 from .statistics import bootstrap_weights, holm, interval, paired_test
 
 _RECKLESS = 0.05  # the share of a cell's pairs on which it may be sure and wrong without a remark
 _SHIFT = 0.05  # a smaller move toward "different" is not worth a remark
 
 
-def comparisons(rows: Frame, against: str | None = None) -> Frame:
+def comparisons(rows: pd.DataFrame, against: str | None = None) -> pd.DataFrame:
     """Each cell against a reference, on the pairs that both scored.
 
     The reference is `against`, else the closest baseline, else the first cell.
@@ -31,7 +31,7 @@ def comparisons(rows: Frame, against: str | None = None) -> Frame:
     return frame.assign(p_holm=holm(frame["p"].tolist())) if lines else frame
 
 
-def _reference(name: str, cells: dict[str, Frame]) -> str:
+def _reference(name: str, cells: dict[str, pd.DataFrame]) -> str:
     baselines = [other for other, part in cells.items() if part["strategy"].iloc[0] == "baseline"]
     if not baselines:
         return next(iter(cells))
@@ -39,7 +39,7 @@ def _reference(name: str, cells: dict[str, Frame]) -> str:
     return max(baselines, key=lambda other: len(words & set(re.split(r"[ /]", other))))
 
 
-def _compared(both: Frame) -> dict[str, object]:
+def _compared(both: pd.DataFrame) -> dict[str, object]:
     first, second, same = (both[name].to_numpy() for name in ("right", "right_2", "same"))
     test = paired_test(first, second, both["group"])
     shift = (both["p_same"] < 0.5).mean() - (both["p_same_2"] < 0.5).mean()
@@ -59,7 +59,7 @@ def _compared(both: Frame) -> dict[str, object]:
     }
 
 
-def audit(rows: Frame, compared: Frame, planned: int) -> list[str]:
+def audit(rows: pd.DataFrame, compared: pd.DataFrame, planned: int) -> list[str]:
     """`rows` includes the trivial judges. `planned` is how many rows of real cells there would be, were all run."""
     real = rows[~rows["cell"].isin(TRIVIAL)]
     pairs = rows.drop_duplicates("id")
@@ -71,7 +71,7 @@ def audit(rows: Frame, compared: Frame, planned: int) -> list[str]:
     return findings
 
 
-def _on_the_data(pairs: Frame) -> Iterator[str]:
+def _on_the_data(pairs: pd.DataFrame) -> Iterator[str]:
     if pairs["label"].nunique() == 1:
         label = pairs["label"].iloc[0]
         yield (
@@ -84,7 +84,7 @@ def _on_the_data(pairs: Frame) -> Iterator[str]:
         yield f"Identical texts are labelled different in {counted(twins, 'pair')}. No judge can tell those apart."
 
 
-def _on_gains(rows: Frame, compared: Frame) -> Iterator[str]:
+def _on_gains(rows: pd.DataFrame, compared: pd.DataFrame) -> Iterator[str]:
     for line in compared.to_dict("records"):
         if line["only_a_shift"]:
             yield (
@@ -99,7 +99,7 @@ def _on_gains(rows: Frame, compared: Frame) -> Iterator[str]:
         yield f"No better than the better trivial judge ({floor:.2f}): {_some_of(beaten)}."
 
 
-def _on_the_loop(real: Frame) -> Iterator[str]:
+def _on_the_loop(real: pd.DataFrame) -> Iterator[str]:
     reckless = []
     idle = []
     for name, part in by_cell(scored(real)):
@@ -115,7 +115,7 @@ def _on_the_loop(real: Frame) -> Iterator[str]:
         yield f"The model made none of the decisions in {_some_of(idle)}, so the scores say nothing of its planning."
 
 
-def _on_rows_left_out(real: Frame) -> Iterator[str]:
+def _on_rows_left_out(real: pd.DataFrame) -> Iterator[str]:
     counts = {
         "failed": int((real["status"] == "failed").sum()),
         "lacked evidence": int(real["degraded"].sum()),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,8 @@ _BINS = 10
 _RELATIONS = (*get_args(Relation), "unknown")
 _COSTS = ("calls", "prompt_tokens", "output_tokens", "searches", "seconds")
 
-Frame = Any  # a pandas DataFrame, whose own annotations reject most ordinary uses
 
-
-def with_trivial_judges(rows: Frame) -> Frame:
+def with_trivial_judges(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows, and those of two judges that read nothing: one always says different, and one goes by the cosine."""
     pairs = rows.drop_duplicates("id")[PAIR_COLUMNS]
     common = {
@@ -42,17 +40,17 @@ def with_trivial_judges(rows: Frame) -> Frame:
     return pd.concat([rows, never, near], ignore_index=True)
 
 
-def scored(rows: Frame) -> Frame:
+def scored(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows that count, each with `same` (the truth) and `right`. A p_same of exactly 0.5 is never right."""
     kept = rows[(rows["status"] == "done") & ~rows["degraded"].astype(bool)]
     return kept.assign(same=kept["label"] == "same", right=is_right(kept))
 
 
-def is_right(rows: Frame) -> np.ndarray:
+def is_right(rows: pd.DataFrame) -> np.ndarray:
     return np.where(rows["label"] == "same", rows["p_same"] > 0.5, rows["p_same"] < 0.5)
 
 
-def is_sure_and_wrong(rows: Frame) -> np.ndarray:
+def is_sure_and_wrong(rows: pd.DataFrame) -> np.ndarray:
     return np.where(rows["label"] == "same", rows["p_same"] < round(1 - SURE, 4), rows["p_same"] > SURE)
 
 
@@ -61,7 +59,7 @@ def ratio(parts: ArrayLike, wholes: ArrayLike) -> float:
     return float(np.sum(parts) / total) if total else np.nan
 
 
-def by_cell(rows: Frame) -> Iterator[tuple[str, Frame]]:
+def by_cell(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     return iter(rows.groupby("cell", sort=False))
 
 
@@ -98,7 +96,7 @@ def triple(name: str, values: Sequence[float]) -> dict[str, float]:
     return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
 
 
-def headline(rows: Frame) -> Frame:
+def headline(rows: pd.DataFrame) -> pd.DataFrame:
     lines = []
     for cell, every in by_cell(rows):
         part = scored(every)
@@ -126,7 +124,7 @@ def _on_both_classes(
     return (value, low, high) if low < high else (value, np.nan, np.nan)  # no variation is not certainty
 
 
-def counts(rows: Frame) -> Frame:
+def counts(rows: pd.DataFrame) -> pd.DataFrame:
     """What was counted apart, and what each pair cost."""
     lines = []
     for cell, part in by_cell(rows):
@@ -146,7 +144,7 @@ def counts(rows: Frame) -> Frame:
     return pd.DataFrame(lines)
 
 
-def loop(rows: Frame) -> Frame:
+def loop(rows: pd.DataFrame) -> pd.DataFrame:
     """Who did the work, in the cells that have open points or a model that decides. Truncated runs count."""
     lines = []
     for cell, part in by_cell(rows[rows["status"] != "failed"]):
@@ -166,7 +164,7 @@ def loop(rows: Frame) -> Frame:
     return pd.DataFrame(lines)
 
 
-def relations(rows: Frame) -> Frame:
+def relations(rows: pd.DataFrame) -> pd.DataFrame:
     """How many pairs of each label got each relation."""
     lines = []
     for cell, part in by_cell(scored(rows)):
@@ -178,7 +176,7 @@ def relations(rows: Frame) -> Frame:
     return pd.DataFrame(lines)
 
 
-def twins(rows: Frame, setting: str) -> Iterator[tuple[str, Frame]]:
+def twins(rows: pd.DataFrame, setting: str) -> Iterator[tuple[str, pd.DataFrame]]:
     """Cells that differ only in a setting with two values, joined by pair. The second's columns end in _2."""
     names = rows["cell"].str.replace(rf" {setting}=\S+", "", regex=True)
     for _, part in rows.groupby(names, sort=False):
@@ -187,7 +185,7 @@ def twins(rows: Frame, setting: str) -> Iterator[tuple[str, Frame]]:
                 yield first["cell"].iloc[0], first.merge(second, on="id", suffixes=("", "_2"))
 
 
-def papers_measures(rows: Frame) -> Frame:
+def papers_measures(rows: pd.DataFrame) -> pd.DataFrame:
     """For the cells that vote, under each of the paper's two rules."""
     voted = scored(rows).dropna(subset="paper_label")
     framings = dict(twins(voted, "framing"))
@@ -206,7 +204,7 @@ def papers_measures(rows: Frame) -> Frame:
     return pd.DataFrame(lines)
 
 
-def biases(rows: Frame) -> Frame:
+def biases(rows: pd.DataFrame) -> pd.DataFrame:
     """`yes_bias` is the share of yes among the samples, less the share of pairs for which yes is right."""
     kept = scored(rows)
     orders = dict(twins(kept, "order"))
@@ -228,7 +226,7 @@ def biases(rows: Frame) -> Frame:
     return pd.DataFrame(lines)
 
 
-def breakdown(rows: Frame, by: str) -> Frame:
+def breakdown(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     """Accuracy for each value of `by`, where that is known."""
     kept = scored(rows)
     groups = kept[kept[by].fillna("") != ""].groupby(["cell", by], sort=False)
@@ -238,7 +236,7 @@ def breakdown(rows: Frame, by: str) -> Frame:
     )
 
 
-def coverage_curve(part: Frame) -> tuple[np.ndarray, np.ndarray]:
+def coverage_curve(part: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Accuracy on the pairs that a cell is surest of, against their share. Equally sure pairs enter together."""
     levels = part.groupby(-(part["p_same"] - 0.5).abs().round(4))["right"].agg(["sum", "size"]).cumsum()
     return (levels["size"] / len(part)).to_numpy(), (levels["sum"] / levels["size"]).to_numpy()

@@ -5,11 +5,13 @@ import gzip
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from ...graphs.schema.events import Event, load_events
 from ...tools.formats.html import render_page
 from ..sweeps.store import SweepStore
 from . import plots
-from .measures import TRIVIAL, Frame, by_cell, coverage_curve, is_right, scored
+from .measures import TRIVIAL, by_cell, coverage_curve, is_right, scored
 from .report import TITLES, Report, readable
 
 MOST_TRACES = 100  # about 10 kB each
@@ -40,7 +42,7 @@ def report_page(report: Report, draw_trace: Callable[[Sequence[Event]], str]) ->
     )
 
 
-def _worst_first(wrong: Frame) -> Frame:
+def _worst_first(wrong: pd.DataFrame) -> pd.DataFrame:
     """The cells take turns, each giving the mistake of which it was surest."""
     by_sureness = wrong.assign(sureness=(wrong["p_same"] - 0.5).abs()).sort_values("sureness", ascending=False)
     return by_sureness.assign(turn=by_sureness.groupby("cell").cumcount()).sort_values("turn", kind="stable")

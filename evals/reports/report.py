@@ -18,7 +18,7 @@ from ..sweeps.results import load_results
 from ..sweeps.store import SweepStore
 from . import measures
 from .audit import audit, comparisons
-from .measures import TRIVIAL, Frame
+from .measures import TRIVIAL
 
 TITLES = {
     "scores": "Scores, with 95% intervals",
@@ -38,11 +38,11 @@ _BREAKDOWNS = ("kind", "cpc", "year")
 @dataclass(frozen=True)
 class Report:
     title: str
-    rows: Frame  # with the trivial judges, and each row's `sweep` folder
-    tables: dict[str, Frame]
+    rows: pd.DataFrame  # with the trivial judges, and each row's `sweep` folder
+    tables: dict[str, pd.DataFrame]
     audit: list[str]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {"title": self.title, "audit": self.audit} | {
             name: records(table) for name, table in self.tables.items()
         }
@@ -92,11 +92,11 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
     )
 
 
-def records(table: Frame) -> list[dict[str, Any]]:
+def records(table: pd.DataFrame) -> list[dict[str, object]]:
     return json.loads(table.to_json(orient="records", double_precision=6))
 
 
-def readable(table: Frame) -> Frame:
+def readable(table: pd.DataFrame) -> pd.DataFrame:
     """As text for people: a value beside its interval, a breakdown with a column a value, and no empty column."""
     for by in _BREAKDOWNS:
         if list(table.columns[:3]) == ["cell", by, "n"]:
@@ -114,7 +114,7 @@ def readable(table: Frame) -> Frame:
     return shown
 
 
-def _wide(breakdown: Frame, by: str) -> Frame:
+def _wide(breakdown: pd.DataFrame, by: str) -> pd.DataFrame:
     """A column for each value. The values are the user's, and may be anything."""
     lines: dict[str, dict[str, str]] = {}
     for line in breakdown.to_dict("records"):
@@ -138,7 +138,7 @@ def _cell(name: str, value: Any) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:,.2f}"
 
 
-def as_latex(table: Frame, caption: str) -> str:
+def as_latex(table: pd.DataFrame, caption: str) -> str:
     shown = readable(table).map(lambda text: text.replace("<0.001", "below 0.001"))
     styled = shown.style.hide(axis="index").format(escape="latex").format_index(escape="latex", axis=1)
     return styled.to_latex(

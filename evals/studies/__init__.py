@@ -1,7 +1,6 @@
 """The paper's experiments. To add one, declare a Study in a module of its own and list it here."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
@@ -19,12 +18,14 @@ def find(name: str) -> Study:
     return STUDIES[name]
 
 
-def catalogue(pairs: str, given: Mapping[str, Any]) -> pd.DataFrame:
+def catalogue(pairs: str, given: Mapping[str, object]) -> pd.DataFrame:
     """Each study with its cost on these pairs and models."""
-    lines, loaded = [], None
+    lines = []
+    loaded = None
     for study in STUDIES.values():
         setup = study.set_up(pairs, given)
-        setup.pairs = loaded = loaded or setup.pairs
+        loaded = loaded or setup.pairs  # the file is read once
+        setup.pairs = loaded
         cost = study.estimate(setup)
         lines.append(
             {

@@ -1,13 +1,11 @@
 """Appendix H: what is the agent's freedom worth?"""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from ...graphs.schema.events import Decided, of_kind
 from ..reports import plots
-from ..reports.measures import Frame, by_cell, is_right, ratio, share, triple
+from ..reports.measures import by_cell, is_right, ratio, share, triple
 from ..reports.statistics import holm
 from .arms import bounds, gain
 from .base import Findings, Setup, Study, needs_literature
@@ -21,7 +19,7 @@ _LABELS["agent-pure"] = "no compare"
 _FIXED = ["checker", "baseline", "questions", "self-talk", "science", "placebo", "cot", "cot-few-shot"]
 
 
-def _gather(setup: Setup) -> list[Any]:
+def _gather(setup: Setup) -> list[object]:
     """A truncated run counts here: running out of budget is part of how a policy behaves."""
     rows = setup.all_rows[(setup.all_rows["status"] != "failed") & ~setup.all_rows["degraded"]]
     agent = setup.runs(rows[rows["strategy"] == "agent"])
@@ -31,7 +29,7 @@ def _gather(setup: Setup) -> list[Any]:
     return [rows.assign(cell=rows["strategy"].replace(_LABELS)), decisions]
 
 
-def analyse(rows: Frame, decisions: Frame) -> Findings:
+def analyse(rows: pd.DataFrame, decisions: pd.DataFrame) -> Findings:
     rows = rows.assign(right=is_right(rows))
     agent = rows[rows["cell"] == "agent"]
     lines = []
@@ -58,7 +56,8 @@ def analyse(rows: Frame, decisions: Frame) -> Findings:
     cost.scatter(table["tokens"], table["accuracy"], color=plots.COLOURS[0], alpha=0.6)
     near = (8 * table["tokens"] / table["tokens"].max()).round()  # arms that fall together share one label
     for _, part in table.groupby([near, table["accuracy"].round(2)]):
-        label, point = ", ".join(str(i + 1) for i in part.index), part[["tokens", "accuracy"]].to_numpy().mean(0)
+        label = ", ".join(str(i + 1) for i in part.index)
+        point = part[["tokens", "accuracy"]].to_numpy().mean(0)
         cost.annotate(label, point, (0, 6), textcoords="offset points", ha="center", fontsize=8)
     cost.set(
         xlabel="Tokens a pair, cached ones included", ylabel="Accuracy (arms numbered as at left)", ylim=(-0.02, 1.1)

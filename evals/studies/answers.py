@@ -1,21 +1,21 @@
 """Figs. 9 and 10: do answers from the literature differ from the model's own?"""
 
 from datetime import date
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from scipy import stats
 from sklearn.decomposition import PCA
 
-from ...graphs.schema.events import Assessed, Searched, of_kind, result_of
+from ...graphs.schema.events import Assessed, Searched, of_kind
 from ...tools.errors import InputError
 from ...tools.formats.dates import read_date
 from ...tools.literature.base import Paper
 from ..reports import plots
-from ..reports.measures import Frame, mean_with_interval, triple
+from ..reports.measures import mean_with_interval, triple
 from .arms import legend, plot_dots, spelled
-from .base import Findings, Setup, Study, needs_literature
+from .base import Findings, Setup, Study, needs_literature, questions_of
 
 PERMUTATIONS = 1000
 ARMS = ("self-talk", "science")
@@ -27,23 +27,23 @@ def _cutoff(setup: Setup) -> date:
     return date.fromisoformat(day)
 
 
-def _gather(setup: Setup) -> list[Any]:
-    lines, dates = [], {}
+def _gather(setup: Setup) -> list[object]:
+    lines = []
+    dates = {}
     for row, events in setup.runs(setup.rows):
-        result: Any = result_of(events)
         lines += [
             {"arm": row.strategy, "group": row.group, "question": q["text"], "answer": q["answer"]}
-            for q in result.questions
+            for q in questions_of(events)
         ]
-        found = {paper["id"]: paper["date"] for event in of_kind(events, Searched) for paper in event.papers}
+        found = {paper["id"]: paper.get("date") for event in of_kind(events, Searched) for paper in event.papers}
         dates |= {event.passage["paper"]: found[event.passage["paper"]] for event in of_kind(events, Assessed)}
-    answers: Frame = pd.DataFrame(lines).drop_duplicates(["arm", "question"])
+    answers = pd.DataFrame(lines).drop_duplicates(["arm", "question"])
     answers = answers[answers.groupby("question")["arm"].transform("size") == 2].sort_values(["arm", "question"])
     older = [Paper("", "", date=day).published_before(_cutoff(setup)) for day in dates.values() if day]
     return [answers, setup.embed(answers["answer"].tolist()), older]
 
 
-def analyse(answers: Frame, vectors: np.ndarray, older: list[bool]) -> Findings:
+def analyse(answers: pd.DataFrame, vectors: np.ndarray, older: list[bool]) -> Findings:
     """Each question has an answer from both arms, in the same order, so labels are permuted within a question."""
     sides = [(answers["arm"] == arm).to_numpy() for arm in ARMS]
     gaps = vectors[sides[0]] - vectors[sides[1]]
@@ -52,7 +52,8 @@ def analyse(answers: Frame, vectors: np.ndarray, older: list[bool]) -> Findings:
     null = np.linalg.norm(signs @ gaps, axis=1) / len(gaps)
     p = (1 + (null >= distance).sum()) / (1 + PERMUTATIONS)
     test = pd.DataFrame([{"questions": len(gaps), "centroid_distance": distance, "null_mean": null.mean(), "p": p}])
-    counts, groups = answers["answer"].str.split().str.len(), answers["group"]
+    counts = answers["answer"].str.split().str.len()
+    groups = answers["group"]
     lengths = pd.DataFrame(
         {"arm": arm, "n": int(side.sum()), **triple("words", mean_with_interval(counts[side], groups[side]))}
         for arm, side in zip(ARMS, sides, strict=True)
@@ -81,9 +82,11 @@ def analyse(answers: Frame, vectors: np.ndarray, older: list[bool]) -> Findings:
     return Findings({"Lengths": lengths, "Centroid test": test}, figure, beside)
 
 
-def _contour(axis: Any, points: np.ndarray, reach: float, colour: str) -> None:
+def _contour(axis: Axes, points: np.ndarray, reach: float, colour: str) -> None:
     if len(points) > 3 and np.linalg.matrix_rank(points - points.mean(0)) == 2:
-        density, (x, y) = stats.gaussian_kde(points.T), np.meshgrid(*[np.linspace(-reach, reach, 80)] * 2)
+        density = stats.gaussian_kde(points.T)
+        ticks = np.linspace(-reach, reach, 80)
+        x, y = np.meshgrid(ticks, ticks)
         heights = density(np.vstack([x.ravel(), y.ravel()])).reshape(x.shape)
         axis.contour(x, y, heights, [np.quantile(density(points.T), 0.05)], colors=colour)
 

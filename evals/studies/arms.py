@@ -1,26 +1,26 @@
 """What the studies of the paper's arms share: measures under both votes, paired gains, and their plots."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 
 from ..reports import plots
-from ..reports.measures import VOTES, Frame, mean_with_interval, share, triple
+from ..reports.measures import VOTES, mean_with_interval, share, triple
 from ..reports.statistics import holm, paired_test
 
 
-def bounds(table: Frame, name: str) -> Any:
+def bounds(table: pd.DataFrame, name: str) -> np.ndarray:
     return table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
 
 
-def by_vote(rows: Frame) -> Frame:
+def by_vote(rows: pd.DataFrame) -> pd.DataFrame:
     """Each row twice, once for each of the paper's rules, with `right` by that rule."""
     return pd.concat([rows.assign(vote=vote, right=rows[column] == rows["label"]) for vote, column in VOTES.items()])
 
 
-def measured(rows: Frame, keys: Sequence[str], *, split: bool = False) -> Frame:
+def measured(rows: pd.DataFrame, keys: Sequence[str], *, split: bool = False) -> pd.DataFrame:
     """Accuracy for each vote and value of `keys`.
 
     With `split`, confidence and consistency when right and when wrong.
@@ -37,7 +37,7 @@ def measured(rows: Frame, keys: Sequence[str], *, split: bool = False) -> Frame:
     return pd.DataFrame(lines)
 
 
-def gain(first: Frame, second: Frame) -> dict[str, float]:
+def gain(first: pd.DataFrame, second: pd.DataFrame) -> dict[str, float]:
     """Of the first over the second, on the pairs that both have. Both need a column `right`."""
     both = first.merge(second, on="id", suffixes=("", "_2"))
     if not len(both):
@@ -51,7 +51,7 @@ def gain(first: Frame, second: Frame) -> dict[str, float]:
     }
 
 
-def gains_by_k(rows: Frame, contrasts: dict[str, tuple[str, str]]) -> Frame:
+def gains_by_k(rows: pd.DataFrame, contrasts: dict[str, tuple[str, str]]) -> pd.DataFrame:
     """For each vote, contrast and k, with Holm's correction within each vote. `baseline` has no k."""
     tables = []
     for vote, voted in by_vote(rows).groupby("vote", sort=False):
@@ -65,7 +65,7 @@ def gains_by_k(rows: Frame, contrasts: dict[str, tuple[str, str]]) -> Frame:
     return pd.concat(tables, ignore_index=True)
 
 
-def plot_by_k(axis: Any, table: Frame, measure: str, label: str, series: str = "strategy") -> None:
+def plot_by_k(axis: Axes, table: pd.DataFrame, measure: str, label: str, series: str = "strategy") -> None:
     """A line for each series, with 95% intervals. An arm that has no k is a band."""
     for i, (name, part) in enumerate(table.groupby(series, sort=False)):
         values, bars = plots.error_bars(bounds(part, measure))
@@ -88,7 +88,9 @@ def plot_by_k(axis: Any, table: Frame, measure: str, label: str, series: str = "
     )
 
 
-def plot_dots(axis: Any, table: Frame, x: str, measure: str, label: str, series: Sequence[str] = ("vote",)) -> None:
+def plot_dots(
+    axis: Axes, table: pd.DataFrame, x: str, measure: str, label: str, series: Sequence[str] = ("vote",)
+) -> None:
     """A dot and its 95% interval for each value of `x`, in a colour for each series."""
     names = list(dict.fromkeys(table[x]))
     groups = list(table.groupby(list(series), sort=False)) if series else [((), table)]
@@ -103,17 +105,17 @@ def plot_dots(axis: Any, table: Frame, x: str, measure: str, label: str, series:
     axis.set(xlabel=x.replace("_", " "), ylabel=label, xlim=(-0.5, len(names) - 0.5))
 
 
-def legend(axis: Any, title: str | None = None) -> None:
+def legend(axis: Axes, title: str | None = None) -> None:
     """Above the axes, where it hides no interval."""
     axis.legend(
         fontsize=8, title=title, title_fontsize=8, frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1)
     )
 
 
-def with_sizes(table: Frame, column: str) -> Any:
+def with_sizes(table: pd.DataFrame, column: str) -> pd.Series:
     """Each value of `column` as a tick label, above the largest `n` that it has."""
     return table[column] + "\nn = " + table.groupby(column)["n"].transform("max").astype(str)
 
 
-def spelled(table: Frame, column: str, digits: int = 2) -> str:
+def spelled(table: pd.DataFrame, column: str, digits: int = 2) -> str:
     return ", ".join(f"{value:.{digits}f}" for value in table[column]) or "not run"

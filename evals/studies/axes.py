@@ -1,33 +1,31 @@
 """Appendix H: on which axis does a model tell patents apart, and where does it fail?"""
 
-from typing import Any
-
 import pandas as pd
 
 from ...tools.checker.language.claims import pair_kind
 from ..reports import plots
-from ..reports.measures import Frame, share, triple
+from ..reports.measures import share, triple
 from .arms import by_vote, legend, plot_dots, with_sizes
 from .base import Findings, Setup, Study
 
 _SPLITS = {"axis": "true axis", "cpc": "CPC class", "texts": "kinds of text"}
 
 
-def _gather(setup: Setup) -> list[Any]:
+def _gather(setup: Setup) -> list[object]:
     texts = [pair_kind(setup.pairs[name].a, setup.pairs[name].b) for name in setup.rows["id"]]
     return [setup.rows.assign(texts=texts)]
 
 
-def analyse(rows: Frame) -> Findings:
+def analyse(rows: pd.DataFrame) -> Findings:
     votes = by_vote(rows.dropna(subset="paper_label"))
-    judges: Frame = pd.concat(
+    judges = pd.concat(
         [
             rows[rows["paper_label"].isna()].assign(judge=lambda f: f["strategy"]),
             votes.assign(judge=votes["strategy"] + ", " + votes["vote"]),
         ]
     )
     judges["cpc"] = judges["cpc"].str[:3]
-    accuracy: Frame = pd.DataFrame(
+    accuracy = pd.DataFrame(
         {
             "by": title,
             "value": value,

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,14 +12,15 @@ from matplotlib.figure import Figure
 
 from ...graphs.context.models import Models
 from ...graphs.context.resources import Resources
-from ...graphs.schema.events import Event, load_events
+from ...graphs.schema.events import Event, load_events, result_of
+from ...graphs.schema.records import Question
 from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError, ModelError
 from ...tools.formats.files import replacing, write_text
 from ...tools.formats.spreadsheets import write_sheet
 from ...tools.text import clean
 from ..datasets.pairs import Pair
-from ..reports.measures import Frame, scored
+from ..reports.measures import scored
 from ..reports.plots import literal
 from ..reports.report import as_latex, records
 from ..sweeps.estimate import Estimate, estimate
@@ -28,19 +28,19 @@ from ..sweeps.plan import Plan, Resolver, make_plan
 from ..sweeps.results import load_results
 from ..sweeps.store import SweepStore
 
-Grid = Mapping[str, Any]
+Grid = Mapping[str, object]
 
 
 @dataclass(frozen=True)
 class Findings:
     """`beside` holds (what was measured, the paper's printed value, ours)."""
 
-    tables: dict[str, Frame]
+    tables: dict[str, pd.DataFrame]
     figure: Figure
     beside: Sequence[tuple[str, str, str]] = ()
     notes: Sequence[str] = ()
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {"tables": {title: records(table) for title, table in self.tables.items()}, "notes": list(self.notes)}
 
 
@@ -68,20 +68,21 @@ class Setup:
         return {pair.id: pair for pair in self.plan.load()}
 
     @cached_property
-    def all_rows(self) -> Frame:
+    def all_rows(self) -> pd.DataFrame:
         """The sweep's rows for these pairs and cells, though its folder may hold more."""
         rows = load_results(self.sweep, [cell.key for cell in self.plan.cells])
         return rows[rows["id"].isin(list(self.pairs))]
 
     @property
-    def rows(self) -> Frame:
-        if not len(rows := scored(self.all_rows)):
+    def rows(self) -> pd.DataFrame:
+        rows = scored(self.all_rows)
+        if rows.empty:
             raise ModelError(f"No row of the sweep can be scored. `tellapart report {self.sweep}` says why.")
         return rows
 
-    def runs(self, rows: Frame) -> Iterator[tuple[Any, list[Event]]]:
+    def runs(self, rows: pd.DataFrame) -> Iterator[tuple[pd.Series, list[Event]]]:
         store = SweepStore(self.sweep).runs
-        return ((row, load_events(store, row.run)) for row in rows.itertuples())
+        return ((row, load_events(store, row["run"])) for _, row in rows.iterrows())
 
     def caller(self, model: str) -> Models:
         """For calls outside the sweep, with `model` as the judge. They are cached too, so a stopped study resumes."""
@@ -108,14 +109,14 @@ class Study:
     question: str
     analyse: Callable[..., Findings]
     grids: Callable[[list[str]], Sequence[Grid]] | None = None
-    gather: Callable[[Setup], Sequence[Any]] = lambda setup: [setup.rows]
+    gather: Callable[[Setup], Sequence[object]] = lambda setup: [setup.rows]
     requires: Sequence[Callable[[Setup], object]] = ()
     extra_calls: int = 0  # for each pair and model, outside the sweep
 
     def set_up(
         self,
         pairs: str,
-        given: Mapping[str, Any],
+        given: Mapping[str, object],
         cutoff: str = "",
         weights: str | None = None,
         resolve: Resolver | None = None,
@@ -173,6 +174,11 @@ class Study:
             write_sheet(out / f"{name}.csv", records(table), bom=False)
             write_text(out / f"{name}.tex", as_latex(table, title))
         write_text(out / f"{self.name}.json", json.dumps({"format": 1, **found.as_json()}, indent=1) + "\n")
+
+
+def questions_of(events: Sequence[Event]) -> list[Question]:
+    result = result_of(events)
+    return result.questions if result else []
 
 
 def needs_perplexity(setup: Setup) -> None:

@@ -2,16 +2,15 @@
 
 import re
 from random import Random
-from typing import Any
 
 import pandas as pd
 
-from ...graphs.schema.events import Called, of_kind, result_of
+from ...graphs.schema.events import Called, of_kind
 from ...tools.text import sentences
 from ..reports import plots
-from ..reports.measures import Frame, mean_with_interval, triple
+from ..reports.measures import mean_with_interval, triple
 from .arms import bounds, by_vote, gain, legend, measured, plot_dots
-from .base import Findings, Setup, Study
+from .base import Findings, Setup, Study, questions_of
 
 _NUMBERED = re.compile(r"^\W{0,4}(?:step\s*)?\d{1,2}\s*[.):]", re.IGNORECASE | re.MULTILINE)
 
@@ -22,17 +21,15 @@ def steps_of(reasoning: str) -> list[str]:
     return items if len(items) > 1 else sentences(reasoning)
 
 
-def _gather(setup: Setup) -> list[Any]:
-    rows, lines = setup.rows, []
+def _gather(setup: Setup) -> list[object]:
+    rows = setup.rows
+    lines = []
     talk = rows[(rows["strategy"] == "self-talk") & (rows["k"] == rows["k"].max())]
-    answers = {
-        row.id: [f"{q['text']} {q['answer']}" for q in result.questions]
-        for row, events in setup.runs(talk)
-        if (result := result_of(events))
-    }
+    answers = {row.id: [f"{q['text']} {q['answer']}" for q in questions_of(events)] for row, events in setup.runs(talk)}
     for row, events in setup.runs(rows[rows["strategy"] == "cot-few-shot"]):
         steps = steps_of(next(call.output for call in of_kind(events, Called) if call.purpose == "cot-few-shot"))
-        if not (steps and (said := answers.get(row.id))):
+        said = answers.get(row.id)
+        if not (steps and said):
             continue
         said = Random(setup.settings.seed).sample(said, len(said))
         for k in range(1, 7):
@@ -43,11 +40,12 @@ def _gather(setup: Setup) -> list[Any]:
     return [rows, pd.DataFrame(lines, columns=["id", "group", "steps", "k", "similarity"])]
 
 
-def analyse(rows: Frame, curves: Frame) -> Findings:
+def analyse(rows: pd.DataFrame, curves: pd.DataFrame) -> Findings:
     rows = rows.assign(
         arm=[s if pd.isna(k) else f"{s}, k={k:.0f}" for s, k in zip(rows["strategy"], rows["k"], strict=True)]
     )
-    table, most = measured(rows, ["arm"]), rows["k"].max()
+    table = measured(rows, ["arm"])
+    most = rows["k"].max()
     tests = pd.DataFrame(
         {
             "contrast": f"self-talk, k={most:.0f} - {arm}",

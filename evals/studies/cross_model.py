@@ -2,17 +2,15 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...graphs.schema.events import result_of
 from ...tools.errors import InputError
 from ..reports import plots
-from ..reports.measures import Frame, mean_with_interval, triple
+from ..reports.measures import mean_with_interval, triple
 from .arms import by_vote, gain, legend, measured, plot_dots, spelled
-from .base import Findings, Setup, Study, needs_literature, needs_perplexity
+from .base import Findings, Setup, Study, needs_literature, needs_perplexity, questions_of
 
 MOST_OPEN_ENDED = 200  # questions for each questioner, as in the paper
 _TEMPERATURES = np.linspace(0.1, 1.0, 10).round(1).tolist()
@@ -41,15 +39,15 @@ def _spread(setup: Setup, model: str, question: str) -> float:
     return float(np.sqrt(vectors.var(0).sum()))
 
 
-def _gather(setup: Setup) -> list[Any]:
+def _gather(setup: Setup) -> list[object]:
     lines = []
     for _, cell in setup.rows.groupby("cell", sort=False):
         for number, (row, events) in enumerate(setup.runs(cell)):
-            result: Any = result_of(events)
-            for i, question in enumerate(result.questions):
+            questions = questions_of(events)
+            for i, question in enumerate(questions):
                 both = f"{question['text']} {question['answer']}"
                 vectors = setup.embed([both, getattr(setup.pairs[row.id], question["patent"])])
-                sampled = i == number % len(result.questions) and number < MOST_OPEN_ENDED
+                sampled = i == number % len(questions) and number < MOST_OPEN_ENDED
                 lines.append(
                     {"questioner": row.questioner, "model": row.model, "group": row.group, "text": question["text"]}
                     | {"perplexity": setup.perplexity(row.model, both), "similarity": float(vectors[0] @ vectors[1])}
@@ -58,14 +56,14 @@ def _gather(setup: Setup) -> list[Any]:
     return [setup.rows, pd.DataFrame(lines)]
 
 
-def _traits(questions: Frame) -> dict[str, float]:
+def _traits(questions: pd.DataFrame) -> dict[str, float]:
     traits: dict[str, float] = {}
     for name in _LABELS:
         traits |= triple(name, mean_with_interval(questions[name], questions["group"]))
     return traits
 
 
-def analyse(rows: Frame, questions: Frame) -> Findings:
+def analyse(rows: pd.DataFrame, questions: pd.DataFrame) -> Findings:
     rows = rows.assign(answerer=rows["model"])
     questions = questions.assign(answerer=questions["model"])
     questions["what_is"] = questions["text"].str.contains(r"\bwhat (?:is|are)\b", flags=re.IGNORECASE)

@@ -9,7 +9,7 @@ from scipy import stats
 
 from ...tools.errors import InputError
 from ..reports import plots
-from ..reports.measures import Frame, mean_with_interval, triple
+from ..reports.measures import mean_with_interval, triple
 from .arms import legend, plot_dots
 from .base import Findings, Setup, Study, needs_perplexity
 
@@ -32,7 +32,7 @@ def _matched(setup: Setup) -> list[tuple[str, str, str]]:
     return matched
 
 
-def _gather(setup: Setup) -> list[Any]:
+def _gather(setup: Setup) -> list[object]:
     texts = pd.DataFrame(
         {
             "model": model,
@@ -47,8 +47,9 @@ def _gather(setup: Setup) -> list[Any]:
     return [texts, (vectors[::2] * vectors[1::2]).sum(1)]
 
 
-def analyse(texts: Frame, similarities: np.ndarray) -> Findings:
-    means, ratios = [], []
+def analyse(texts: pd.DataFrame, similarities: np.ndarray) -> Findings:
+    means = []
+    ratios = []
     for model, part in texts.groupby("model", sort=False):
         each = np.arange(len(part))
         means += [

@@ -1,13 +1,11 @@
 """Appendix H: is a "same" on two different patents sometimes perception, not error?"""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from ...tools.errors import InputError
 from ..reports import plots
-from ..reports.measures import Frame, share, triple
+from ..reports.measures import share, triple
 from ..reports.statistics import bootstrap_weights, interval, weighted_mean
 from .arms import by_vote, legend, plot_dots
 from .base import Findings, Setup, Study
@@ -24,11 +22,11 @@ def _has_relations(setup: Setup) -> None:
         )
 
 
-def _gather(setup: Setup) -> list[Any]:
+def _gather(setup: Setup) -> list[object]:
     return [setup.rows.assign(related=[setup.pairs[name].related for name in setup.rows["id"]])]
 
 
-def analyse(rows: Frame) -> Findings:
+def analyse(rows: pd.DataFrame) -> Findings:
     """Related patents are also more alike, so the two groups are compared within narrow bands of similarity."""
     rows = rows[(rows["label"] == "different") & (rows["related"] != "")]
     rank = rows["cosine"].rank(method="first")
@@ -69,15 +67,19 @@ def analyse(rows: Frame) -> Findings:
     return Findings(tables, figure, beside)
 
 
-def _excess(part: Frame) -> tuple[float, float, float]:
+def _excess(part: pd.DataFrame) -> tuple[float, float, float]:
     """The difference in rates within each band, weighted as Mantel and Haenszel do."""
     weights = np.vstack([np.ones((1, len(part)), np.float32), bootstrap_weights(part["group"])])
-    total, mass = np.zeros(len(weights)), np.zeros(len(weights))
+    total = np.zeros(len(weights))
+    mass = np.zeros(len(weights))
     for band in part["band"].unique():
         inside = (part["band"] == band).to_numpy()
-        kin, says, local = part["kin"].to_numpy()[inside], part["says_same"].to_numpy()[inside], weights[:, inside]
-        sizes = local[:, kin].sum(1), local[:, ~kin].sum(1)
-        weight = sizes[0] * sizes[1] / np.maximum(sizes[0] + sizes[1], 1)
+        kin = part["kin"].to_numpy()[inside]
+        says = part["says_same"].to_numpy()[inside]
+        local = weights[:, inside]
+        related = local[:, kin].sum(1)
+        unrelated = local[:, ~kin].sum(1)
+        weight = related * unrelated / np.maximum(related + unrelated, 1)
         difference = weighted_mean(says[kin], local[:, kin]) - weighted_mean(says[~kin], local[:, ~kin])
         total += weight * np.nan_to_num(difference)
         mass += weight

@@ -3,19 +3,18 @@
 import base64
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from ...tools.models.base import Message
-from ...tools.models.encoders import Encoder
+from ...tools.models.encoders import Encoder, Model
 from ...tools.storage.cache import Cache, RunCache
 
 _LARGE_BYTES = 4e9  # larger weights stay in their own precision, as float32 would double the memory
 
 
 class HiddenStates(Encoder):
-    def _model(self, folder: str) -> Any:
+    def _model(self, folder: str) -> Model:
         from transformers import AutoModelForCausalLM
 
         size = sum(path.stat().st_size for path in Path(folder).glob("*.safetensors"))
@@ -39,10 +38,10 @@ class HiddenStates(Encoder):
         with torch.inference_mode():
             output = model(prompt.to(model.device), output_hidden_states=True, logits_to_keep=1)
         states = torch.stack([layer[0, -1] for layer in output.hidden_states]).float().cpu().numpy().astype("<f4")
-        yes, no = (
-            output.logits[0, -1, [tokenizer.encode(word, add_special_tokens=False)[0] for word in spellings]].logsumexp(
-                0
-            )
-            for spellings in (("yes", "Yes"), ("no", "No"))
-        )
-        return base64.b64encode(states.tobytes()).decode(), len(states), bool(yes > no)
+
+        def log_weight(*spellings: str) -> float:
+            tokens = [tokenizer.encode(word, add_special_tokens=False)[0] for word in spellings]
+            return float(output.logits[0, -1, tokens].logsumexp(0))
+
+        says_yes = log_weight("yes", "Yes") > log_weight("no", "No")
+        return base64.b64encode(states.tobytes()).decode(), len(states), says_yes

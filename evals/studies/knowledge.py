@@ -1,7 +1,8 @@
 """Figs. 5 and 15: where does the gain come from?"""
 
+import pandas as pd
+
 from ..reports import plots
-from ..reports.measures import Frame
 from .arms import gains_by_k, legend, measured, plot_by_k, spelled
 from .base import Findings, Study, needs_literature
 
@@ -12,8 +13,9 @@ PARTS = {
 }
 
 
-def analyse(rows: Frame) -> Findings:
-    table, parts = measured(rows, ["strategy", "k"]), gains_by_k(rows, PARTS)
+def analyse(rows: pd.DataFrame) -> Findings:
+    table = measured(rows, ["strategy", "k"])
+    parts = gains_by_k(rows, PARTS)
     figure, axes = plots.panels(4, columns=2, width=5)
     for i, vote in enumerate(("weighted", "majority")):
         plot_by_k(axes[2 * i], table[table["vote"] == vote], "accuracy", f"Accuracy ({vote} vote)")

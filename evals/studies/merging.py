@@ -4,7 +4,6 @@ import pandas as pd
 
 from ...tools.errors import InputError
 from ..reports import plots
-from ..reports.measures import Frame
 from ..reports.statistics import holm
 from .arms import by_vote, gain, legend, measured, plot_dots, spelled, with_sizes
 from .base import Findings, Setup, Study
@@ -21,7 +20,7 @@ def _has_kinds(setup: Setup) -> None:
         )
 
 
-def analyse(rows: Frame) -> Findings:
+def analyse(rows: pd.DataFrame) -> Findings:
     rows = rows[rows["kind"].isin(KINDS)]
     table = measured(rows, ["kind", "strategy"])
     tests = pd.DataFrame(

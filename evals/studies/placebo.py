@@ -1,14 +1,15 @@
 """Figs. 4 and 14: do scientific answers beat a random excerpt of the same paper?"""
 
+import pandas as pd
+
 from ..reports import plots
-from ..reports.measures import Frame
 from .arms import gains_by_k, legend, measured, plot_by_k, spelled
 from .base import Findings, Study, needs_literature
 
 _MEASURES = ("accuracy", "confidence_right", "confidence_wrong", "consistency_right", "consistency_wrong")
 
 
-def analyse(rows: Frame) -> Findings:
+def analyse(rows: pd.DataFrame) -> Findings:
     table = measured(rows, ["strategy", "k"], split=True)
     tests = gains_by_k(
         rows, {"science - placebo": ("science", "placebo"), "science - baseline": ("science", "baseline")}

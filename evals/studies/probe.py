@@ -1,7 +1,5 @@
 """Appendix H: do a model's hidden states hold the answer, whatever it says?"""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import RidgeClassifier
@@ -14,7 +12,7 @@ from ...tools.errors import InputError
 from ...tools.models.weights import STARTERS
 from ...tools.text import clean
 from ..reports import plots
-from ..reports.measures import Frame, share, triple
+from ..reports.measures import share, triple
 from .arms import bounds, legend
 from .base import Findings, Setup, Study
 from .hidden_states import HiddenStates
@@ -34,8 +32,10 @@ def _weights(setup: Setup) -> dict[str, str]:
     return {model: STARTERS[model][0] for model in setup.models}
 
 
-def _gather(setup: Setup) -> list[Any]:
-    pairs, prompts, found = list(setup.pairs.values()), Prompts(read_overrides(setup.settings.prompts)), {}
+def _gather(setup: Setup) -> list[object]:
+    pairs = list(setup.pairs.values())
+    prompts = Prompts(read_overrides(setup.settings.prompts))
+    found = {}
     for model, repo in _weights(setup).items():
         reader = HiddenStates(repo, setup.settings.threads, setup.settings.offline)
         read = []
@@ -48,16 +48,19 @@ def _gather(setup: Setup) -> list[Any]:
     return [pd.DataFrame(map(vars, pairs)), found]
 
 
-def analyse(pairs: Frame, models: dict[str, tuple[np.ndarray, np.ndarray]]) -> Findings:
+def analyse(pairs: pd.DataFrame, models: dict[str, tuple[np.ndarray, np.ndarray]]) -> Findings:
     """For each model, the last token's state by (pair, layer, unit), and whether its own answer was yes."""
     targets = {"same against different": pairs["label"].to_numpy(), "axis": pairs["axis"].to_numpy()}
-    lines, notes, groups = [], [], pairs["group"].to_numpy()
+    lines = []
+    notes = []
+    groups = pairs["group"].to_numpy()
     for target, labels in targets.items():
         known = labels != ""
         if known.sum() < _FEWEST or len(set(labels[known])) < 2 or len(set(groups[known])) < 2:
             notes.append(f"There are too few pairs with two values of {target!r} for a probe.")
             continue
-        truth, random = labels[known], np.random.default_rng(0)
+        truth = labels[known]
+        random = np.random.default_rng(0)
         shuffles = [random.permutation(truth) for _ in range(_SHUFFLES)]
         for model, (states, says_yes) in models.items():
             own = ((labels == "same") == says_yes).mean() if target != "axis" else np.nan
@@ -69,7 +72,7 @@ def analyse(pairs: Frame, models: dict[str, tuple[np.ndarray, np.ndarray]]) -> F
                 lines.append(line | probe | {"shuffled": shuffled, "own_answer": own})
     if not lines:
         raise InputError(f"A probe needs at least {_FEWEST} pairs, of both labels and two groups. Give more.")
-    table: Frame = pd.DataFrame(lines)
+    table = pd.DataFrame(lines)
     parts = list(table.groupby(["target", "model"], sort=False))
     figure, axes = plots.panels(len(parts), columns=len(models), width=5)
     for axis, ((target, model), part) in zip(axes, parts, strict=True):

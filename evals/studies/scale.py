@@ -3,12 +3,12 @@
 import pandas as pd
 
 from ..reports import plots
-from ..reports.measures import Frame, mean_with_interval, share, triple
+from ..reports.measures import mean_with_interval, share, triple
 from .arms import by_vote, legend, measured, plot_dots, spelled
 from .base import Findings, Study
 
 
-def analyse(rows: Frame) -> Findings:
+def analyse(rows: pd.DataFrame) -> Findings:
     table = measured(rows, ["model", "framing"], split=True)
     error = 1 - table[["accuracy", "accuracy_high", "accuracy_low"]].to_numpy()
     table = pd.concat([table, pd.DataFrame(error, columns=["error", "error_low", "error_high"])], axis=1)
@@ -26,7 +26,8 @@ def analyse(rows: Frame) -> Findings:
             | {"yes_to_both": (yeses == 2).mean(), "no_to_both": (yeses == 0).mean()}
             | triple("yes_bias", mean_with_interval(yeses - 1, both["group"]))
         )
-    joint, weighted = pd.DataFrame(lines), table[table["vote"] == "weighted"]
+    joint = pd.DataFrame(lines)
+    weighted = table[table["vote"] == "weighted"]
     figure, axes = plots.panels(8, columns=4, width=3.7)
     plot_dots(axes[0], table, "model", "error", "Error rate", ["framing", "vote"])
     plot_dots(axes[1], joint, "model", "joint_correct", "Right under both framings")

@@ -152,7 +152,7 @@ def _work_of_arm(cell: Cell, strategy: Strategy, size: float) -> list[_Work]:
     questioner = settings.model_for("questioner")
     answerer = settings.model_for("answerer")
     judge = settings.model_for("judge")
-    sampling = (settings.seed, settings.temperature, settings.prompts)
+    sampling = (settings.seed, settings.temperature, settings.prompts, cell.order)
     searches = "search" in route
     shown = 0  # tokens of questions and answers that the judge reads
 

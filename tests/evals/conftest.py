@@ -3,10 +3,20 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from support.fakes import FakeEmbedder, FakeEntailer, FakeReranker
+from tellapart.graphs.context import resources
 
 
 @pytest.fixture
-def sweep(cli, fake_model):
+def fake_encoders(monkeypatch):
+    """Also in a test marked `slow`, which would otherwise get the real ones."""
+    monkeypatch.setattr(resources, "Embedder", FakeEmbedder)
+    monkeypatch.setattr(resources, "Entailer", FakeEntailer)
+    monkeypatch.setattr(resources, "Reranker", FakeReranker)
+
+
+@pytest.fixture
+def sweep(cli, fake_model, fake_encoders):
     """Sweeps the bundled pairs into `out`, with the scripted model in this process."""
 
     def run(*options, pairs="examples", out="out", status=0):

@@ -24,7 +24,7 @@ class ScriptedPlainModel:
 
 
 @pytest.fixture
-def bench(cli):
+def bench(cli, fake_encoders):
     return lambda name, *options: cli("bench", name, "--json", *options).json
 
 

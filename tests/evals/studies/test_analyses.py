@@ -13,7 +13,8 @@ class Maker:
     """Makes the rows of a cell on N pairs. `effect` is 0 or 1."""
 
     def __init__(self, effect):
-        self.effect, self.random = effect, np.random.default_rng(1)
+        self.effect = effect
+        self.random = np.random.default_rng(1)
 
     def rows(self, strategy, accuracy=0.5, label="different", **more):
         right = self.random.random(N) < accuracy

@@ -12,7 +12,7 @@ from tellapart.evals.studies import STUDIES
 
 
 @pytest.fixture
-def study(cli, fake_model):
+def study(cli, fake_model, fake_encoders):
     def run(name, *options, models=fake_model.name, corpus=NOTES):
         common = ("--model", models, "--corpus", corpus, "--source", "none", "--out", "out", "--json")
         tables = cli("study", name, *common, *options).json["tables"]

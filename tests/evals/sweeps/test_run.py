@@ -56,12 +56,12 @@ def test_a_column_of_numbers_stands_for_the_imported_patents(cli, sweep, fake_mo
 def test_a_sweep_never_writes_over_its_input(sweep):
     pd.DataFrame({"a": [FLORBIC], "b": [VALVE], "label": ["same"]}).to_csv("results.csv")
     before = Path("results.csv").read_text()
-    assert "another folder" in sweep("--strategy", "baseline", pairs="results.csv", out=".", status=2).err
+    assert "results.csv" in sweep("--strategy", "baseline", pairs="results.csv", out=".", status=2).err
     assert Path("results.csv").read_text() == before
 
 
 @pytest.mark.slow
-def test_failed_and_degraded_rows_are_counted_apart_and_retried(cli, model, arxiv, rows_of):
+def test_failed_and_degraded_rows_are_counted_apart_and_retried(cli, model, arxiv, rows_of, fake_encoders):
     victim = load_pairs(BUNDLED["examples"], 1)[0]
     model.fault = lambda seen: Answer("{}", 400) if victim.a in str(seen.body) and victim.b in str(seen.body) else None
     arxiv.fault = lambda _: Answer("<html>")
