@@ -78,16 +78,15 @@ class Workspace:
             for run in runs:
                 if not result_of(self.events(run)):
                     locks.enter_context(holding(self.settings.home, run))
-            for run in reversed(runs):
-                self.forget_work(run)
-                self.store.delete(run)
+            self.forget_work(*runs)
+            self.store.delete(*runs)
         return runs
 
-    def forget_work(self, run: str) -> None:
-        """Remove what the home holds for a run, apart from its events."""
-        self.resources.cache.forget(run)
-        self.resources.memory.forget(run)
-        self.resources.checkpoints.forget(run)
+    def forget_work(self, *runs: str) -> None:
+        """Remove what the home holds for runs, apart from their events."""
+        self.resources.cache.forget(*runs)
+        self.resources.memory.forget(*runs)
+        self.resources.checkpoints.forget(*runs)
 
     def warm_up(self) -> None:
         """Load the models that a run will need, if they are on disk. A problem is left for the run to report."""

@@ -33,6 +33,7 @@ GROUPS = {
         Flag("context", "TOKENS", "The context window."),
         Flag("temperature", "0..2", "For sampled text."),
         Flag("seed", "N", "Seeds all sampling."),
+        Flag("no-cache", None, "Ask the model again, even what it has been asked before."),
         Flag("threads", "N", "CPU threads for local models."),
     ],
     "Strategy": [
@@ -66,7 +67,12 @@ GROUPS = {
 MODELS = ("model", "planner", "questioner", "answerer", "judge-model")
 RETRIEVAL = ("source", "before", "embedder", "chroma-url", "threads", "corpus", "offline", "set")
 
-_SWITCHES = {"no_rule": {"rule": False}, "no_memory": {"memory": False}, "approve": {"approve_queries": True}}
+_SWITCHES = {
+    "no_cache": {"cache": False},
+    "no_rule": {"rule": False},
+    "no_memory": {"memory": False},
+    "approve": {"approve_queries": True},
+}
 
 
 class SettingOption(click.Option):

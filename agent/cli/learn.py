@@ -164,7 +164,7 @@ def memory(clear: bool, as_json: bool) -> None:
         for note in remembered.all()
     ]
     if clear:
-        remembered.forget()
+        remembered.clear()
         o.say(f"Removed {counted(len(notes), 'note')}.")
     elif as_json:
         o.print_json(notes)

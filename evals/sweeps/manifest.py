@@ -14,6 +14,7 @@ from ...graphs.schema.lessons import Lesson
 from ...graphs.strategies import strategy_for
 from ...tools.errors import InputError
 from ...tools.formats.files import file_hash, read_text, write_text
+from ...tools.storage.fingerprints import agree
 from ...tools.text import digest
 from .plan import CellValues, Plan
 
@@ -109,7 +110,7 @@ def _extended(old: Manifest, new: Manifest, folder: Path) -> Manifest:
             f"{folder} holds a sweep by an earlier tellapart, whose prompts and checker were others. "
             "`tellapart report` still reads it, also beside a new one. Use a new --out."
         )
-    changed = [name for name, value in new.pins.items() if old.pins.get(name, value) != value]
+    changed = [name for name, value in new.pins.items() if not agree(str(old.pins.get(name, value)), str(value))]
     changed += _replaced_settings(list(old.cells.values()), list(new.cells.values()))
     if changed:
         raise InputError(

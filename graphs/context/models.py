@@ -100,8 +100,11 @@ class Models:
             cached = False
             return [asdict(reply) for reply in self._complete(self.name(role), requests, on_text)]
 
+        def is_usable(stored: list[dict]) -> bool:
+            return usable([Reply(**one) for one in stored])
+
         key = [self.fingerprint(role), [request.key() for request in requests]]
-        stored = self.cache.get("call", key, compute, ok=lambda stored: usable([Reply(**one) for one in stored]))
+        stored = self.cache.get("call", key, compute, ok=is_usable, fresh=not self.resources.settings.cache)
         replies = [Reply(**one) for one in stored]
 
         seconds = round((time.perf_counter() - began) / len(requests), 3)

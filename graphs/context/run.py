@@ -13,7 +13,7 @@ from ...tools.storage.fingerprints import Fingerprints
 from ..schema.events import Event, Started
 from ..schema.records import Role
 from ..schema.settings import Settings
-from ..schema.skill import Planning
+from ..schema.skill import Planning, Skill
 from ..schema.state import Update
 from .models import Models
 from .prompts import Prompts
@@ -34,6 +34,7 @@ class RunContext:
     relay: Catalogue | None = None
     learned: Update = field(default_factory=Update)
     on_text: OnText | None = None
+    skills: dict[str, Skill] = field(default_factory=dict)  # of the models that have been looked up, by name
 
     @property
     def id(self) -> str:

@@ -78,7 +78,8 @@ def approval(words: str, destination: str, state: State, run: RunContext) -> str
     steer = next((one for one in run.started.steers if one["kind"] == "query" and one["at"] == state["step"]), None)
     if not steer and run.settings.approve_queries and not run.settings.offline:
         reply = interrupt({"query": words, "source": destination})
-        steer = Steer(kind="query", target=destination, text=squeeze(reply["query"]), at=state["step"])
+        text = reply.get("query", "") if isinstance(reply, dict) else reply  # Studio sends plain text
+        steer = Steer(kind="query", target=destination, text=squeeze(str(text)), at=state["step"])
     if steer is None:
         return None
     run.emit(Steered(steer=steer))

@@ -47,7 +47,9 @@ class Item:
 def skill_of(role: Role, run: RunContext) -> Skill:
     """As it was measured before, or else by the test. The user is told of a model that shows no skill."""
     name = run.models.name(role)
-    skill = run.started.skills.get(name) or _examined(role, run)
+    if name not in run.skills:
+        run.skills[name] = run.started.skills.get(name) or _examined(role, run)
+    skill = run.skills[name]
     if skill.trust == 0:
         run.warn(
             f"{name} was right on {skill.right} of {skill.pairs} test pairs, which chance could do, "
@@ -70,6 +72,7 @@ def bundled(planning: Planning) -> list[Item]:
 
 
 def _examined(role: Role, run: RunContext) -> Skill:
+    name = run.models.name(role)
     planning = run.planning(role)
     items = bundled(planning)
     key = (run.models.fingerprint(role), planning, run.models.prompts.digest, run.settings.home)
@@ -80,9 +83,8 @@ def _examined(role: Role, run: RunContext) -> Skill:
         run.emit(Measured(skill=skill))
         return skill.model_dump()
 
-    name = run.models.name(role)
     with run.resources.loaded.lock(key):  # the runs of a sweep wait for the first one's test
-        return Skill.model_validate(run.cache.get("skill", key[:-1], sit))
+        return Skill.model_validate(run.cache.get("skill", key[:-1], sit, fresh=not run.settings.cache))
 
 
 def _whole_pairs(models: Models, role: Role, items: Sequence[Item]) -> Skill:

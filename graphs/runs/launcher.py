@@ -1,10 +1,10 @@
 """From settings and two texts, or from a stored start event, to the context of a run."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from ...tools.checker.types import Side
 from ...tools.errors import InputError
+from ...tools.storage.fingerprints import agree
 from ...tools.storage.runs import RunStore
 from ..context.recorder import Listener, Recorder
 from ..context.resources import Resources
@@ -31,14 +31,19 @@ class Launcher:
         self.settings = resources.settings
         self.strategy = strategy_for(resources.settings, resources.extensions.strategy)
         self._store = store
+        self._spec: RunSpec | None = None
 
     @property
     def store(self) -> RunStore:
         return self._store or self.resources.store
 
-    @cached_property
+    @property
     def spec(self) -> RunSpec:
-        return prepare(self.resources)
+        """Made once, and again when a corpus has been edited or a server serves another model."""
+        spec = self._spec
+        if spec is None or not all(agree(pin, self.resources.fingerprint(name)) for name, pin in spec.pins.items()):
+            spec = self._spec = prepare(self.resources)
+        return spec
 
     def new(
         self,

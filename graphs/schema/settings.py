@@ -108,6 +108,7 @@ class Settings(BaseModel):
     home: Place = Field(
         default_factory=lambda: user_data_path("tellapart"), description="Where runs, patents, caches and indexes live"
     )
+    cache: bool = Field(True, description="Reuse a model's earlier replies. Off: ask it again")
     threads: int | None = Field(None, ge=1, description="CPU threads for local models. Unset: the usable cores")
     concurrency: int = Field(8, ge=1, le=1024, description="Requests in flight to each model server")
     timeout: float = Field(120, gt=0, description="Seconds to wait for a model server")
@@ -163,7 +164,7 @@ class _Variables(BaseSettings, Settings):  # pyright: ignore[reportIncompatibleV
 
 # These say where and how fast things run, never what comes out. A replay or a resumed sweep takes today's values.
 MACHINE_SETTINGS = frozenset(
-    {"home", "threads", "concurrency", "timeout", "source_timeout", "source_interval"}
+    {"home", "cache", "threads", "concurrency", "timeout", "source_timeout", "source_interval"}
     | {"arxiv_url", "scholar_url", "chroma_url", "langsmith"}
 )
 

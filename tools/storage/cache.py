@@ -72,15 +72,16 @@ class Cache(RebuildableDatabase):
                 )
 
     @rebuild_if_damaged
-    def forget(self, run: str) -> None:
-        """Remove every entry that only this run used."""
+    def forget(self, *runs: str) -> None:
+        """Remove every entry that only these runs used."""
         with self.db.transaction() as db:
-            db.execute(
-                "DELETE FROM entries WHERE id IN (SELECT entry FROM uses WHERE run = :run)"
-                " AND NOT EXISTS (SELECT 1 FROM uses WHERE entry = entries.id AND run != :run)",
-                {"run": run},
-            )
-            db.execute("DELETE FROM uses WHERE run = ?", [run])
+            for run in runs:
+                db.execute(
+                    "DELETE FROM entries WHERE id IN (SELECT entry FROM uses WHERE run = :run)"
+                    " AND NOT EXISTS (SELECT 1 FROM uses WHERE entry = entries.id AND run != :run)",
+                    {"run": run},
+                )
+                db.execute("DELETE FROM uses WHERE run = ?", [run])
         self.db.scrub()
 
 
@@ -101,8 +102,9 @@ class RunCache:
         *,
         max_age: float | None = None,
         ok: Callable[[T], bool] = lambda _: True,
+        fresh: bool = False,
     ) -> T:
-        """The remembered value, or a new one. `compute` must return plain JSON values.
+        """The remembered value, or a new one if there is none or it must be `fresh`. `compute` gives plain JSON.
 
         A value that is not `ok`, such as a failed search, is kept only so that replays and offline runs see it again.
         """
@@ -113,7 +115,7 @@ class RunCache:
             return self.offline or (row["ok"] and time.time() - row["created"] < max_age)
 
         name = digest(kind, key)
-        if found := self.cache.use(name, self.run, self.replays, serves):
+        if not fresh and (found := self.cache.use(name, self.run, self.replays, serves)):
             return found[0]
         value = compute()
         entry = {"key": name, "kind": kind, "created": time.time(), "ok": ok(value), "value": json.dumps(value)}

@@ -25,6 +25,7 @@ class Checkpoints(RebuildableDatabase):
             raise DamagedDatabase(f"{self.db.path} is damaged. Delete it.")
         return SqliteSaver(self.db.connection)
 
-    def forget(self, run: str) -> None:
-        self.saver.delete_thread(run)
+    def forget(self, *runs: str) -> None:
+        for run in runs:
+            self.saver.delete_thread(run)
         self.db.scrub()

@@ -59,7 +59,8 @@ class Database:
             self.connection.close()
 
     def scrub(self) -> None:
-        """Leave no deleted text behind in the write-ahead log."""
+        """Leave no deleted text behind: not in the unused parts of pages, nor in the write-ahead log."""
+        self.rows("VACUUM")
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager

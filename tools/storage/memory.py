@@ -45,9 +45,14 @@ class MemoryStore(RebuildableDatabase):
         self.db.rows("DELETE FROM notes WHERE topic = ?", [topic])
 
     @rebuild_if_damaged
-    def forget(self, run: str | None = None) -> None:
-        """Remove the notes of one run, or else all."""
-        self.db.rows("DELETE FROM notes WHERE ?1 IS NULL OR run = ?1", [run])
+    def forget(self, *runs: str) -> None:
+        for run in runs:
+            self.db.rows("DELETE FROM notes WHERE run = ?", [run])
+        self.db.scrub()
+
+    @rebuild_if_damaged
+    def clear(self) -> None:
+        self.db.rows("DELETE FROM notes")
         self.db.scrub()
 
     def _notes(self, query: str, *values: Any) -> list[Any]:

@@ -94,8 +94,8 @@ class RunStore:
         )
         return [row[0] for row in self.db.rows(query, [run])]
 
-    def delete(self, run: str) -> None:
+    def delete(self, *runs: str) -> None:
         with self.db.transaction() as db:
-            db.execute("DELETE FROM events WHERE run = ?", [run])
-            db.execute("DELETE FROM runs WHERE id = ?", [run])
+            db.executemany("DELETE FROM events WHERE run = ?", [[run] for run in runs])
+            db.executemany("DELETE FROM runs WHERE id = ?", [[run] for run in runs])
         self.db.scrub()

@@ -54,8 +54,7 @@ def _forget_holding(workspace: Workspace, value: str) -> None:
 
 def _forget_sweep(workspace: Workspace, folder: Path) -> None:
     runs = [found["run"] for found in workspace.store.find(limit=-1)]
-    for run in runs:
-        workspace.forget_work(run)
+    workspace.forget_work(*runs)
     click.echo(f"Forgot what the home held for {counted(len(runs), 'run')} of {folder}.")
     o.say(f"{folder} itself still holds their texts and results. Delete it to be rid of those.", "yellow")
 

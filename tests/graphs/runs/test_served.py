@@ -125,3 +125,16 @@ def test_one_that_stays_on_this_machine_has_no_such_limits(use, glossary, heard)
     glossary.metadata = {"local": True}
     use(FLORBIC, offline=True)
     assert heard == [FLORBIC]
+
+
+def test_an_agent_reads_a_corpus_again_once_it_is_edited(fake_model, tmp_path):
+    note = tmp_path / "note.md"
+    agent = Agent(model=fake_model.name, corpus=note, source="none", memory=False)
+    for meaning in ("A florbic gate is a one-way check valve.", "A florbic gate is a check valve made of brass."):
+        note.write_text(meaning)
+        assert agent.judge(**PAIR).questions[0]["citations"][0]["quote"] == meaning
+
+
+def test_without_the_cache_the_model_is_asked_again(fake_model):
+    Agent(model=fake_model.name, strategy="baseline").judge(**PAIR)
+    assert Agent(model=fake_model.name, strategy="baseline", cache=False).judge(**PAIR).cost["model_calls"] == 3
