@@ -115,6 +115,8 @@ def test_killed_while_downloading(random, tmp_path):
     sent = []
 
     def serve(seen):
+        if seen.path.startswith("/api/"):
+            return Answer(json.dumps({"id": "owner/repo", "siblings": [{"rfilename": "model.gguf"}]}))
         start = int(seen.headers.get("Range", "bytes=0-")[6:-1])
         headers = {"ETag": hashlib.sha256(content).hexdigest(), "X-Repo-Commit": "0" * 40}
 
@@ -132,7 +134,8 @@ def test_killed_while_downloading(random, tmp_path):
     command = ("models", "pull", "hf:owner/repo/model.gguf")
     kill(spawn(*command, env=environment), lambda: len(sent) >= megabytes)
     assert list(tmp_path.rglob("model.gguf")) == []
-    assert "is ready (32 MB)" in spawn(*command, env=environment).communicate(timeout=120)[0]
+    printed, errors = spawn(*command, env=environment).communicate(timeout=120)
+    assert "is ready (32 MB)" in printed, errors
     assert next(tmp_path.rglob("model.gguf")).read_bytes() == content
     hub.stop()
 
