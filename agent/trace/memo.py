@@ -68,7 +68,7 @@ def compose(events: Sequence[ev.Event]) -> Paper:
         ],
         sections=[section for section in sections if section.table or section.items],
         notice=notice("memo"),
-        footer=f"Made with tellapart {started.version}. Run {started.run}, strategy {result.strategy}. Models: {models}.",
+        footer=f"Made with tellapart {started.version}. Run {started.run} ({result.strategy}). Models: {models}.",
         is_wide=False,
     )
 

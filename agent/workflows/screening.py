@@ -1,4 +1,4 @@
-"""Screening a draft against an export: shortlist, judge, and chart the draft against all the text that each patent has."""
+"""Screening a draft against an export: shortlist, judge, and chart it against each patent's whole text."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -35,7 +35,7 @@ class Application:
 
 @dataclass(frozen=True)
 class Disclosure:
-    """An application's `own` claim, and `foreign` limitations for it, which come from the most similar other application."""
+    """An application's `own` claim, and `foreign` limitations from the most similar other application."""
 
     own: str
     foreign: list[str]

@@ -133,7 +133,7 @@ def test_identical_abstracts_are_compared_by_their_claims(cli):
 @pytest.mark.parametrize("name", ["memo.docx", "memo.xlsx", "memo.html"])
 def test_a_memo_names_both_documents_and_the_point_that_the_user_overruled(chart, cli, monkeypatch, name):
     Path("other.txt").write_text(CLAIMS.replace("copper", "glass"))
-    lines = ["/a claims.txt claim 1", "/b other.txt claim 1", "/run", "/correct d1 same", "/run", f"/memo {name}"]
+    lines = ["/a claims.txt claim 1", "/b other.txt claim 1", "/run", "/correct d1 same", f"/memo {name}"]
     monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines)))
     cli("--strategy", "checker")
     words = words_in(name)

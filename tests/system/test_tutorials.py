@@ -47,4 +47,8 @@ def test_the_analysts_walk(follow, arxiv):
     assert "by user" in output
     assert openpyxl.load_workbook("results.xlsx")["Results"].max_row == 31
     assert Path("memo.docx").exists()
+    assert "Claim 1: every limitation is found." in output
+    assert "Claim 2: not found" in output
+    assert "Claim 3: every limitation is found." in output
+    assert Path("chart.docx").exists()
     assert arxiv.seen == []

@@ -1,6 +1,6 @@
 """A reference, sentence by sentence, to be searched by meaning and by words.
 
-Its vectors go into a Chroma collection in memory, which is dropped afterwards. Nothing of it reaches a disk or a server.
+Its vectors go into a Chroma collection in memory, which is dropped afterwards. None of it reaches a disk or server.
 """
 
 import math

@@ -29,7 +29,7 @@ class Quote(_Record):
 class Row(_Record):
     """One limitation. Unless it is found, `quote` is only the closest passage, and None if nothing comes close.
 
-    `p` is the software's estimate that it is disclosed. `overruled` is the software's finding, where the user gave another.
+    `p` is the software's estimate that it is disclosed. `overruled` is its finding, where the user gave another.
     """
 
     id: str

@@ -111,7 +111,7 @@ def test_nothing_of_the_texts_is_stored(examine, home):
 
 @pytest.mark.parametrize(
     ("claims", "reference", "message"),
-    [("", REFERENCE, "claims are empty"), (CLAIMS, " ", "no text to search"), (CLAIMS, "N/A", "placeholder")],
+    [("", REFERENCE, "claims are empty"), (CLAIMS, " ", "no text to search"), (CLAIMS, "Not available", "placeholder")],
 )
 def test_bad_input_is_refused(claims, reference, message):
     with pytest.raises(InputError, match=message):
