@@ -66,7 +66,7 @@ class Entry:
     @property
     def differences(self) -> list[str]:
         """What the draft has and the patent lacks. What only the patent has does not make the draft new."""
-        if self.result is None or self.result.verdict == "same":
+        if self.result is None:
             return []
         if self.chart is None:
             lacking = [point for point in self.result.points if point["finding"] in ("differs", "a_narrower")]

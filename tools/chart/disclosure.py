@@ -68,10 +68,11 @@ class DisclosureJudge:
     def _trimmed(self, search: Search, evidence: Evidence) -> Evidence:
         """Without a second sentence, where the first says it all."""
         first, *second = evidence.candidate.sentences
-        if not second or evidence.entailment < _ENTAILS:
+        needed = 0 if evidence.values else _ENTAILS  # a unit says what is measured, without the word for it
+        if not second or evidence.entailment < needed or sigmoid(evidence.log_odds) < FOUND_FROM:
             return evidence
         alone = gather(search, search.candidate(first), self.entailer)
-        return alone if alone.entailment >= _ENTAILS and sigmoid(alone.log_odds) >= FOUND_FROM else evidence
+        return alone if alone.entailment >= needed and sigmoid(alone.log_odds) >= FOUND_FROM else evidence
 
     def _row(self, search: Search, evidence: Evidence) -> Row:
         p = round(sigmoid(evidence.log_odds), 3)
@@ -98,11 +99,12 @@ def _note(search: Search, evidence: Evidence, finding: Finding) -> str:
         )
     nowhere = search.lacking({*search.index.vocabulary, *LIGHT})
     unquoted = [word for word in lacking if word not in nowhere]
-    if evidence.is_contradicted and not notes:
+    is_quoted = evidence.candidate.coverage >= _WORTH_QUOTING
+    if evidence.is_contradicted and is_quoted and not notes:
         notes.append("The passage seems to say otherwise.")
     if nowhere:
         notes.append(f"The reference nowhere uses {_listed(nowhere, 'or')}.")
-    if unquoted and evidence.candidate.coverage >= _WORTH_QUOTING:
+    if unquoted and is_quoted:
         notes.append(f"The closest passage lacks {_listed(unquoted, 'and')}.")
     if not (notes or lacking):
         notes.append("The passage has its words, but may not combine them in this way.")
