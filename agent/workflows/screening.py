@@ -1,4 +1,4 @@
-"""Screening a draft against an export: shortlist, judge, and chart the draft against all the text that each patent has."""
+"""Screening a draft against an export: shortlist, judge, and chart it against each patent's whole text."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -66,7 +66,7 @@ class Entry:
     @property
     def differences(self) -> list[str]:
         """What the draft has and the patent lacks. What only the patent has does not make the draft new."""
-        if self.result is None or self.result.verdict == "same":
+        if self.result is None:
             return []
         if self.chart is None:
             lacking = [point for point in self.result.points if point["finding"] in ("differs", "a_narrower")]
