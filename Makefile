@@ -18,9 +18,9 @@ HAVE_WHEEL := ls "$(WHEEL_FOLDER)"/$(WHEEL) >/dev/null 2>&1
 .PHONY: demo test test-quick lint docs install
 
 demo: install
-	@echo "==> Getting the starter model and the encoders (1.4 GB, once)"
-	@$(BIN)/tellapart models pull starter
-	@$(BIN)/tellapart judge --example --model starter --strategy research
+	@echo "==> Getting the small model and the encoders (4 GB, once)"
+	@$(BIN)/tellapart models pull small
+	@$(BIN)/tellapart judge --example --model small
 
 test: install .venv/llama-samples
 	@echo "==> Getting the models that the tests use (once)"

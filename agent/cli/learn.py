@@ -1,4 +1,4 @@
-"""calibrate, learn and memory."""
+"""learn and memory."""
 
 from pathlib import Path
 from typing import Any
@@ -8,59 +8,6 @@ import click
 from ...tools.errors import InputError
 from . import options as o
 from .frames import show_frame
-
-
-@click.command()
-@click.argument("files", nargs=-1, metavar="[PAIRS]...")
-@click.option("--sample", type=click.IntRange(20), default=120, help="How many pairs the language model judges.")
-@click.option("--check", "checks", multiple=True, metavar="PAIRS", help="Pairs to score with the fit, not to fit on.")
-@click.option("--abstracts", type=o.FILE, help="A table of other patents, to draw hard negatives from.")
-@click.option("--out", type=o.FILE, help="Write the calibration here, and leave the one in use as it is.")
-@o.json_option
-@o.settings_options("model", "judge-model", "context", "prompts", "embedder", "threads", "offline", "set")
-def calibrate(
-    files: tuple[str, ...],
-    sample: int,
-    checks: tuple[str, ...],
-    abstracts: Path | None,
-    out: Path | None,
-    as_json: bool,
-    settings: dict[str, Any],
-) -> None:
-    """Fit the checker, the trust in a --model, and the undecided band, on labelled pairs.
-
-    With no PAIRS, on the bundled ones.
-    """
-    from ...evals.datasets.hard_negatives import load_abstracts
-    from ...evals.datasets.pairs import load_pairs, pairs_path
-    from ...evals.learning import calibration as fitting
-    from ...evals.learning.checker import Material
-    from ...evals.reports.report import records
-    from ...tools.checker.calibration import calibration_path
-    from ...tools.formats.files import write_text
-
-    loaded, paths = o.load_settings(settings), [pairs_path(name) for name in files or ["examples"]]
-    model = loaded.judge_model or loaded.model
-    command = f"tellapart calibrate {' '.join(path.name for path in paths)}"
-    command += f" --model {Path(model).name} --sample {sample}" if model else ""
-    command += f" --abstracts {abstracts.name}" if abstracts else ""
-    material = Material(
-        sets={path.name: load_pairs(path) for path in paths},
-        checks={path.name: load_pairs(path) for path in map(pairs_path, checks)},
-        abstracts=load_abstracts(abstracts) if abstracts else [],
-    )
-    with o.progress("Reading") as update:
-        made = fitting.calibrate(material, loaded, sample, command, update)
-    target = out or calibration_path(loaded.home, loaded.embedder, loaded.checker)
-    write_text(target, made.calibration.model_dump_json(indent=1) + "\n")
-    if as_json:
-        o.print_json(
-            {"figures": records(made.figures), "notes": made.notes, "calibration": made.calibration.model_dump()}
-        )
-    else:
-        show_frame(made.figures, "Cross-validated by group")
-        click.echo("\n".join(made.notes))
-    o.say(f"Wrote {target}." + ("" if out else " Runs use it from now on. Delete it to go back."))
 
 
 @click.group()

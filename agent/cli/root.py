@@ -43,7 +43,7 @@ SECTIONS = {
         "sweep": Entry(".evaluate", "Run strategies and models over a set of pairs."),
         "report": Entry(".evaluate", "Score a sweep."),
         "study": Entry(".evaluate", "Run a ready-made experiment."),
-        "calibrate": Entry(".learn", "Fit the probabilities to labelled pairs."),
+        "calibrate": Entry(".commands.calibrate", "Fit the probabilities to labelled pairs."),
         "learn": Entry(".learn", "Learn from past runs."),
         "memory": Entry(".learn", "Show the queries and answers that are remembered."),
         "bench": Entry(".bench", "Measure speed and retrieval on this machine."),

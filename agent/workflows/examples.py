@@ -1,4 +1,4 @@
-"""The bundled example. Its texts and notes are invented and model-written."""
+"""The bundled example. Its texts and its note are model-written; OTFS is a real term of art."""
 
 from pathlib import Path
 
@@ -6,15 +6,16 @@ from ...tools.errors import InputError
 from ...tools.formats.files import read_text, write_text
 
 FILES = [Path(__file__).parent / "data" / name for name in ("patents.csv", "draft.txt")]
-NOTES = Path(__file__).resolve().parents[2] / "evals" / "data" / "notes"
-NOTICE = "The example's two patents and its background notes are invented and model-written."
+NOTES = Path(__file__).parent / "data" / "notes"  # to fall back on, when arXiv cannot be reached
+NOTICE = "The example's two patents and its background note are model-written."
 A = (
-    "A greenhouse controller reads the moisture of the soil in each bed. When a bed is dry, a solar pump sends water "
-    "to it through a florbic gate. The controller forecasts the next day's demand from a weather report."
+    "A base station beside a railway estimates the speed of a passing train. When the train is faster than a "
+    "threshold, the base station switches the downlink to OTFS modulation. It switches back when the train has slowed."
 )
 B = (
-    "A greenhouse controller senses how moist the soil of every bed is. When a bed is dry, a solar pump sends water "
-    "to it through a one-way check valve. The controller predicts the following day's demand from a weather report."
+    "A base station beside a railway estimates the speed of a passing train. When the train is faster than a "
+    "threshold, the base station switches the downlink to delay-Doppler modulation. It switches back when the train "
+    "has slowed."
 )
 
 

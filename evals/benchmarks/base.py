@@ -42,7 +42,7 @@ class Inputs:
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        return load_pairs(pairs_path(self.pairs_file), self.sample, self.settings.seed)
+        return load_pairs(pairs_path(self.pairs_file, offline=self.settings.offline), self.sample, self.settings.seed)
 
     @property
     def few_pairs(self) -> list[Pair]:

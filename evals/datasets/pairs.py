@@ -80,11 +80,13 @@ def _columns(names: list[str], mapped: Mapping[str, str]) -> dict[str, str | Non
     return found
 
 
-def pairs_path(name: str | Path) -> Path:
+def pairs_path(name: str | Path, *, offline: bool = False) -> Path:
     """A file, a bundled set, or the authors' published pairs, which are downloaded."""
     if Path(name).is_file():
         return Path(name)
-    return fetch_table(PUBLISHED) if str(name) == PUBLISHED else BUNDLED.get(str(name)) or Path(name).expanduser()
+    if str(name) == PUBLISHED:
+        return fetch_table(PUBLISHED, offline=offline)
+    return BUNDLED.get(str(name)) or Path(name).expanduser()
 
 
 def load_pairs(

@@ -96,7 +96,6 @@ def _with_fits(old: Calibration, fits: dict[str, Fit], checker: Checker, command
         embedder=checker.embedder.name,
         checker=checker.entailer.repo,
         fits=(old.current_fits() if is_kept else {}) | fits,
-        models=old.models if is_kept else {},
         undecided=old.undecided,
     )
 

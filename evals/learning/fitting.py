@@ -5,14 +5,12 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
-from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold
 
-from ...tools.checker.calibration import Calibration, Fit, ModelWeight
+from ...tools.checker.calibration import Calibration, Fit
 from ...tools.checker.signals import KNOTS, basis, regime, weighed
 from ...tools.checker.types import DIFFERING, Conclusion, Reading
 from ...tools.checker.verdict import conclude
-from ..reports.statistics import bootstrap_weights, interval, weighted_auc
 
 FOLDS = 5
 _PENALTY = 0.3
@@ -81,11 +79,3 @@ def held_out_conclusions(
         fold = calibration.model_copy(update={"fits": fits})
         conclusions |= {i: conclude(readings[i], fold) for i in test}
     return [conclusions[i] for i in range(len(readings))]
-
-
-def fit_trust(name: str, model: np.ndarray, checker: np.ndarray, same: np.ndarray, groups: np.ndarray) -> ModelWeight:
-    """A model gets weight only if the 95% interval of its own AUC lies above chance."""
-    low, _ = interval(weighted_auc(same, model, bootstrap_weights(groups)))
-    intercept, weight = rising_logistic(model[:, None], same, checker).round(4).tolist() if low > 0.5 else (0.0, 0.0)
-    auc = round(float(roc_auc_score(same, model)), 3)
-    return ModelWeight(name=name, weight=weight, intercept=intercept if weight else 0.0, auc=auc, pairs=len(same))

@@ -1,15 +1,17 @@
 """Measuring a language model on the user's own pairs, in place of the short test."""
 
+import logging
 from collections.abc import Sequence
 from random import Random
 
 from ...graphs.context.models import Models
 from ...graphs.context.resources import Resources
-from ...graphs.reasoning.exam import Item, examine
+from ...graphs.reasoning.exam import Item, bundled, examine
 from ...graphs.schema.skill import Skill, own_skills, skills_path
-from ...tools.errors import InputError
 from ...tools.formats.files import replacing
 from ..datasets.pairs import Pair
+
+log = logging.getLogger(__name__)
 
 FEWEST_PAIRS = 20
 
@@ -22,13 +24,12 @@ def measure_skill(pairs: Sequence[Pair], resources: Resources, limit: int) -> Sk
     half = min(len(same), len(different), limit // 2)
 
     models = Models.for_task("calibration", resources, "judge")
-    skill = examine(models, "judge", resources.planning(models.name("judge")), same[:half] + different[:half])
-    if skill.pairs < FEWEST_PAIRS:
-        raise InputError(
-            f"Only {skill.pairs} of those pairs could measure {skill.model}, and it takes {FEWEST_PAIRS}. Give more of "
-            "both labels; for a small model, pairs that differ in a few words. Or leave --model out."
-        )
-    return skill
+    planning = resources.planning(models.name("judge"))
+    skill = examine(models, "judge", planning, same[:half] + different[:half])
+    if skill.pairs >= FEWEST_PAIRS:
+        return skill
+    log.warning("Only %d of the pairs suit %s, so it takes the bundled test instead.", skill.pairs, skill.model)
+    return examine(models, "judge", planning, bundled(planning))
 
 
 def save_skill(skill: Skill, resources: Resources) -> None:

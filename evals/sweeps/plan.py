@@ -124,7 +124,7 @@ def make_plan(
     if first.approve_queries:
         raise InputError("A sweep cannot stop to have its queries approved. Drop --approve.")
     with offline() if first.offline else nullcontext():  # the published pairs would be downloaded
-        return Plan(pairs_path(pairs), cells, sample, label, first.seed, columns, resolve)
+        return Plan(pairs_path(pairs, offline=first.offline), cells, sample, label, first.seed, columns, resolve)
 
 
 def _beside(toml: Path, name: str | None) -> str | None:

@@ -90,7 +90,7 @@ def _examined(role: Role, run: RunContext) -> Skill:
 def _whole_pairs(models: Models, role: Role, items: Sequence[Item]) -> Skill:
     requests = [Request(models.prompts.render("exam", a=item.a, b=item.b), 24, schema=_SCHEMA) for item in items]
     right = 0
-    for item, reply in zip(items, models.ask(role, "exam", requests), strict=True):
+    for item, reply in zip(items, models.ask(role, "exam", requests) if requests else [], strict=True):
         stated = _PROBABILITY.search(reply.text)
         p_same = float(stated[1]) if stated else 0.5
         right += p_same > 0.5 if item.same else p_same < 0.5

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from support import FLORBIC, KETTLE
+from support import FLORBIC, VALVE
 from tellapart.evals.datasets.hard_negatives import crossed_edits, nearest_abstracts
 from tellapart.evals.datasets.neighbours import nearest_neighbours
 from tellapart.evals.datasets.pairs import Pair
 from tellapart.evals.learning.checker import Material, calibrate_checker
-from tellapart.evals.learning.fitting import fit_trust
 from tellapart.graphs.context.resources import Resources
 from tellapart.graphs.schema.settings import Settings
 from tellapart.tools.errors import InputError
@@ -62,19 +61,14 @@ def test_a_claim_meets_the_nearest_abstract_that_is_not_its_own():
     assert negative.group == "g"
 
 
-def test_a_model_gets_weight_only_if_it_has_skill():
-    random = np.random.default_rng(0)
-    same, groups = np.tile([True, False], 100), np.arange(200) // 4
-    checker, noise = (2 * same - 1) + random.standard_normal(200), random.standard_normal(200)
-    assert fit_trust("noise", noise, checker, same, groups).weight == 0
-    assert fit_trust("skilled", noise + 2 * same, checker, same, groups).weight > 0.5
-
-
-def test_calibrate_measures_a_real_model_and_later_runs_use_that(cli):
-    options = ("--model", "starter-135m", "--offline")
-    assert "shows no skill" in cli("calibrate", "--sample", "20", *options).out
-    judgment = cli("judge", FLORBIC, KETTLE, *options, "--json").json["judgment"]
-    assert (judgment["calibrated"], judgment["method"]) == (True, "checker")
+@pytest.mark.parametrize(("skill", "trust"), [("perfect", 1.0), ("same", 0.0)])
+def test_calibrate_measures_a_model_and_later_runs_use_that(cli, fake_model, skill, trust):
+    fake_model.skill = skill
+    options = ("--model", fake_model.name, "--source", "none", "--json")
+    assert cli("calibrate", "--model", fake_model.name, "--sample", "20", "--json").json["skill"]["trust"] == trust
+    fake_model.seen.clear()
+    cli("judge", FLORBIC, VALVE, *options)
+    assert len(fake_model.seen) <= 1  # it takes no test
 
 
 def test_the_approximate_search_agrees_with_the_exact_one():

@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from support.servers import Answer, Server
 from support import FLORBIC, KETTLE, NOTES, VALVE
 from support.script import call
+from support.servers import Answer, Server
 from tellapart.graphs.runs.replay import WhatIf
 from tellapart.tools.offline import OfflineError, offline
 

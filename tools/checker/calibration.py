@@ -20,7 +20,6 @@ __all__ = [
     "SHIPPED",
     "Calibration",
     "Fit",
-    "ModelWeight",
     "calibration_path",
     "load_calibration",
     "pair_kind",
@@ -40,25 +39,14 @@ class Fit(BaseModel):
         return self.intercept + sum(weight * step for pairs in terms for weight, step in pairs)
 
 
-class ModelWeight(BaseModel):
-    """How much a language model's log-odds add to the checker's."""
-
-    name: str
-    weight: Weight
-    intercept: float = 0.0
-    auc: float | None = None
-    pairs: int = 0
-
-
 class Calibration(BaseModel):
-    """In format 1 the fits weigh signals that are no longer measured. The rest of such a file still holds."""
+    """In format 1 the fits weigh signals that are no longer measured. Its bands still hold."""
 
     format: Literal[1, 2] = 2
     command: str
     embedder: str
     checker: str
     fits: dict[str, Fit]  # by regime
-    models: dict[str, ModelWeight] = {}  # by starter name, file hash or server
     undecided: tuple[float, float] = (0.35, 0.65)
     clear: tuple[float, float] = (0.1, 0.9)
 

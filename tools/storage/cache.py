@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .rebuildable import RebuildableDatabase, rebuild_if_damaged
 from ..text import digest
+from .rebuildable import RebuildableDatabase, rebuild_if_damaged
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .database import Database
 from ..errors import InputError
+from .database import Database
 
 _MIGRATIONS = [
     [

@@ -1,11 +1,11 @@
 """The paper's arms follow the paper."""
 
 import pytest
-from support.servers import FILLER
 from support import FLORBIC, KETTLE
-from tellapart.graphs.schema import events as ev
+from support.servers import FILLER
 from tellapart.graphs.context.prompts import built_in
 from tellapart.graphs.reasoning.voting import read_vote, tally
+from tellapart.graphs.schema import events as ev
 
 
 def votes(*pairs):

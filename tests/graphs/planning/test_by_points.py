@@ -23,7 +23,13 @@ def test_when_sure_it_settles_the_point_itself(run, fake_model, arxiv):
 
 def test_what_code_chose_is_recorded_as_codes(run):
     choosers = dict(run().decisions)
-    assert choosers == {"compare": "rule", "question": "model", "search": "script", "answer": "script", "judge": "script"}
+    assert choosers == {
+        "compare": "rule",
+        "question": "model",
+        "search": "script",
+        "answer": "script",
+        "judge": "script",
+    }
 
 
 def test_a_finding_that_goes_against_the_model_is_not_credited_to_it(run, fake_model):

@@ -39,20 +39,27 @@ def test_it_picks_the_source(lead, scholar, arxiv):
 
 def test_only_the_passages_that_it_cites_are_accepted(lead):
     ran = lead(*RESEARCH)
-    assert {event.passage["id"]: event.passage["accepted"] for event in ran.of(ev.Assessed)} == {"p1": True, "p2": False}
+    assert {event.passage["id"]: event.passage["accepted"] for event in ran.of(ev.Assessed)} == {
+        "p1": True,
+        "p2": False,
+    }
     assert ran.result.questions[0]["citations"][0]["quote"] == "A florbic gate is a one-way check valve."
     assert ran.result.points[0]["settled_by"] == "literature"
 
 
 def test_it_can_ask_the_papers_that_it_has_read_something_else(lead):
-    ran = lead("search", "read", call("ask_question", question="Do seals wear?"), call("retrieve_passages", question="seals"))
+    ran = lead(
+        "search", "read", call("ask_question", question="Do seals wear?"), call("retrieve_passages", question="seals")
+    )
     assert ran.of(ev.Retrieved)[-1].question == "q2"
     assert "Seals last a year" in ran.replies[3]
 
 
 def test_a_patents_own_description_is_a_source(lead, arxiv):
     description = "The pump is green.\nBy a florbic gate we mean a valve that lets water through one way."
-    ran = lead(call("search_description", query="florbic gate"), "answer", documents={"a": {"description": description}})
+    ran = lead(
+        call("search_description", query="florbic gate"), "answer", documents={"a": {"description": description}}
+    )
     assert ran.result.questions[0]["citations"][0]["title"] == "The description of patent A"
     assert arxiv.seen == []
 
