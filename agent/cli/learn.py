@@ -123,6 +123,3 @@ def memory(clear: bool, as_json: bool) -> None:
         for note in notes:
             listing.add_row(*(text(value or "") for value in note.values()))
         o.show(listing)
-
-
-COMMANDS = [calibrate, learn, memory]

@@ -1,5 +1,7 @@
 """A model that calls tools leads the run. Code guards, and never chooses for it."""
 
+from itertools import pairwise
+
 import pytest
 from support import FLORBIC, NOTES, VALVE
 from support.script import call
@@ -68,7 +70,7 @@ def test_the_history_only_grows(lead, fake_model):
     lead(*RESEARCH)
     turns = [request for request in fake_model.seen if request.tools]
     assert len(turns) == 5
-    for earlier, later in zip(turns, turns[1:], strict=False):
+    for earlier, later in pairwise(turns):
         assert later.messages == earlier.messages
         assert later.tools == earlier.tools
         assert later.exchanges[:-1] == earlier.exchanges

@@ -221,6 +221,8 @@ def _load(path: Path) -> int:
     lib.llama_backend_init()
     options = lib.llama_model_default_params()
     options.n_gpu_layers = -1 if lib.llama_supports_gpu_offload() else 0
+    if not options.n_gpu_layers:  # the CPU lays the weights out anew, so a mapped file would be in memory twice
+        options.load_mode = lib.LLAMA_LOAD_MODE_NONE
     model = lib.llama_model_load_from_file(str(path).encode(), options)
     if not model:
         raise InputError(
