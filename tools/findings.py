@@ -48,6 +48,13 @@ class Judge(BaseModel):
     model_config = ConfigDict(title="judge")
 
     rationale: str = Field(min_length=3, max_length=2000, description="Why, in two or three plain sentences.")
-    differences: list[NamedDifference] = Field([], max_length=8, description="Those that matter, the greatest first.")
-    relation: Relation = Field(description="a_narrower: A has all of B and more. distinct: each has its own.")
+    differences: list[NamedDifference] = Field(
+        [],
+        max_length=8,
+        description="Those that matter, the greatest first. A verdict of different needs at least one.",
+    )
+    relation: Relation = Field(
+        description="equivalent: the same invention, even if one text is the other's abstract. "
+        "a_narrower: A has all of B and more. distinct: each has something of its own."
+    )
     p_same: float = Field(ge=0, le=1, description="The probability that A and B describe the same invention.")

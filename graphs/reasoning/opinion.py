@@ -16,11 +16,12 @@ from ..schema.state import State, shown_questions
 from .calls import name_of, problem_with_arguments, spec_of
 from .exam import skill_of
 from .leaning import YES_OR_NO, bounded, leaning
-from .points import account_of, conclusion, settlements
+from .points import account_of, conclusion, describe_point, settlements
 from .voting import patents_in_view
 
 TURN_TOKENS = 600
 _TRIES = 3
+_GROUNDS = 3  # points
 
 
 def problem_with_verdict(stated: Judge, run: RunContext) -> str | None:
@@ -73,8 +74,8 @@ def second_look(opinion: Opinion, state: State, run: RunContext) -> str | None:
         return None
     run.emit(Disagreed(opinion=opinion, checker_p_same=round(now["p_same"], 4)))
     return (
-        f"You find the inventions {own}, and the checker finds them {now['verdict']}. {_grounds(now)} "
-        "Either of you may be wrong. Read those words in the patents once more, then call judge again."
+        f"You find the inventions {own}, and the checker finds them {now['verdict']}. {_grounds(now, run)}\n"
+        "Either of you may be wrong. Check that against the patents, then call judge again."
     )
 
 
@@ -146,8 +147,11 @@ def _problem_with_reply(reply: Reply, run: RunContext) -> str | None:
     return problem_with_arguments(Judge, call) or problem_with_verdict(Judge.model_validate(call["arguments"]), run)
 
 
-def _grounds(now: Conclusion) -> str:
-    differing = [point["id"] for point in now["points"] if point["finding"] in DIFFERING]
+def _grounds(now: Conclusion, run: RunContext) -> str:
+    weakest = sorted(now["points"], key=lambda point: point["p_same"])[:_GROUNDS]
     if now["verdict"] == "different":
-        return f"It holds that they differ at {', '.join(differing)}."
-    return "It finds no point at which they differ."
+        lines = [describe_point(point, run) for point in weakest if point["finding"] in DIFFERING]
+        return "\n".join(["It holds that they differ here:", *lines])
+    return (
+        "It finds that each text says what the other does, so see whether your differences are made up for elsewhere."
+    )

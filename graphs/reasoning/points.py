@@ -87,7 +87,7 @@ def account_of(state: State, run: RunContext) -> str:
     """The points and the checker's verdict, for a model to read."""
     now = conclusion(state, run)
     unusual_first = sorted(now["points"], key=lambda point: point["p_same"])
-    lines = [_describe(point, run) for point in now["points"] if point in unusual_first[:_LISTED]]
+    lines = [describe_point(point, run) for point in now["points"] if point in unusual_first[:_LISTED]]
     if len(now["points"]) > _LISTED:
         lines.append(f"And {len(now['points']) - _LISTED} lesser points.")
     if run.strategy.checker:
@@ -95,12 +95,13 @@ def account_of(state: State, run: RunContext) -> str:
     return "\n".join(["Open points:" if now["points"] else "There is no open point.", *lines])
 
 
-def _describe(point: Point, run: RunContext) -> str:
+def describe_point(point: Point, run: RunContext) -> str:
     sides = [f"{side.upper()} {_said(words_of(point, side), quote_of(point, side))}" for side in ("a", "b")]
     line = f"{point['id']}: {'; '.join(sides)}."
     if point["settled_by"] and (run.strategy.checker or point["settled_by"] != "entailment"):
-        line += f" Finding: {point['finding']}, by {point['settled_by']}."
-    return line
+        finding = "the abstract is silent on this" if point["finding"] == "silent" else point["finding"]
+        return f"{line} Finding: {finding}, by {point['settled_by']}."
+    return f"{line} No finding yet."
 
 
 def _said(words: str, quote: str | None) -> str:

@@ -45,7 +45,7 @@ def rationale_from(conclusion: Conclusion) -> str:
     unclear = [point for point in points if point["finding"] == "unclear"]
     if conclusion["verdict"] == "same":
         silent = [point for point in points if point["finding"] == "silent"]
-        opening = f"None of the {counted(len(points), 'open point')} changes the invention."
+        opening = f"They differ in wording at {counted(len(points), 'place')}, and none changes the invention."
         if len(points) < 2:
             opening = (
                 f"{_contrast(points[0])}, which does not change the invention." if points else "They say the same."
