@@ -23,7 +23,7 @@ class AskQuestion(BaseModel):
 
 
 class Answer(BaseModel):
-    """Answer your question about a point, or settle the point outright, with the patents' own words in view."""
+    """Answer your question about a point, or settle the point outright, with the patents in view. Passages are cited here."""
 
     model_config = ConfigDict(title="answer")
 
@@ -43,7 +43,7 @@ class NamedDifference(BaseModel):
 
 
 class Judge(BaseModel):
-    """Give your verdict, which ends the work."""
+    """Give your verdict. That ends the work, unless the checker disagrees and you are asked to look again."""
 
     model_config = ConfigDict(title="judge")
 

@@ -25,7 +25,7 @@ class ReadArguments(BaseModel):
 class ReadPapers(Tool[IndexedPapers]):
     """Fetch the full text of papers that a search listed, and put it into the index. Each takes a few seconds.
 
-    The passages that best answer your question come back, each with an id that you can cite.
+    The passages that best fit your latest question, or else your query, come back with ids that you can cite.
     """
 
     name: str = "read_papers"
