@@ -169,3 +169,9 @@ def test_search_of_a_corpus_sends_nothing(cli, arxiv):
 
 def test_doctor_lists_the_settings(cli):
     assert "planning" in cli("doctor", "--settings").out
+
+
+@pytest.mark.slow
+def test_doctor_names_what_is_wrong(cli):
+    Path("damaged.gguf").write_bytes(b"junk")
+    assert "models pull" in flat(cli("doctor", "--model", "damaged.gguf", status=1).out)
