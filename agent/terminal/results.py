@@ -82,7 +82,7 @@ def _sections(result: Result, most_points: int) -> Iterator[tuple[str, Sequence[
     if cover := result.coverage:
         yield "Coverage", [text(f"{cover['a_in_b']:.0%} of A is in B, and {cover['b_in_a']:.0%} of B is in A")]
     yield "Evidence", [_evidence(question) for question in result.questions]
-    yield "Warnings", [text((warning, "yellow")) for warning in wording.warnings_of(result)]
+    yield "Warnings", [text((warning, "yellow")) for warning in result.warnings]
     yield "Run", [text((f"{result.run}: {wording.cost_line(result)}", "dim"))]
 
 

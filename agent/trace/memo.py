@@ -26,7 +26,7 @@ from ..papers.paper import (
     plain,
     verdict_cell,
 )
-from ..terminal.wording import RELATIONS, SETTLERS, VERDICTS, author_of, dissent, finding_of, warnings_of
+from ..terminal.wording import RELATIONS, SETTLERS, VERDICTS, author_of, dissent, finding_of
 
 _VERDICT_TONES: dict[Verdict, Tone] = {"same": "good", "different": "bad", "undecided": "doubt"}
 _SETTLERS: dict[Settler, str] = SETTLERS | {"user": "the user"}
@@ -182,4 +182,4 @@ def _sources(result: Result) -> list[str]:
 
 def _cautions(result: Result) -> list[str]:
     cut_short = "The run used up its budget before it had finished." if result.status == "truncated" else None
-    return list(filter(None, [cut_short, dissent(result.judgment), *warnings_of(result)]))
+    return list(filter(None, [cut_short, dissent(result.judgment), *result.warnings]))

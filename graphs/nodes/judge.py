@@ -91,7 +91,6 @@ def _verdict(opinion: Opinion | None, votes: Judgment | None, state: State, run:
     if run.strategy.checker:
         for caution in final["cautions"]:
             run.warn(caution)
-    _warn_of_dissent(judgment, run)
     run.emit(Judged(judgment=judgment, opinion=opinion))
 
     spoken = opinion if opinion and opinion["rationale"] and weighed.model_prevails else None
@@ -135,16 +134,6 @@ def _judgment(
         judgment["checker_log_odds"] = round(alone["log_odds"], 4)
         judgment["checker_verdict"] = alone["verdict"]
     return judgment
-
-
-def _warn_of_dissent(judgment: Judgment, run: RunContext) -> None:
-    checker = judgment.get("checker_verdict")
-    model = judgment.get("model_verdict")
-    if {checker, model} == {"same", "different"}:
-        run.warn(
-            f"The checker finds the inventions {checker}, and the model finds them {model}. "
-            f"The model counts for {judgment['model_weight']:.0%} of the verdict."
-        )
 
 
 def _identical(run: RunContext) -> Update:

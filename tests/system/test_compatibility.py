@@ -66,6 +66,7 @@ def test_the_docs_list_the_public_surface():
     assert CHOICES["/strategy"] == list(STRATEGIES)
 
 
+@pytest.mark.slow
 def test_what_format_1_stored_still_opens(cli):
     with tarfile.open(FIXTURES / "format-1.tar.gz") as archive:
         archive.extractall(filter="data")
