@@ -31,12 +31,12 @@ LABELS: dict[Finding | ClaimFinding, str] = {
 }
 TONES: dict[Finding | ClaimFinding, Tone] = {"found": "good", "all-found": "good", "missing": "bad", "unclear": "doubt"}
 _DECIDERS = {"checker": "Checker", "model": "Language model", "user": "User"}
-_SUMMARY = (Column("Claim", 8), Column("Finding", 13), Column("In plain words", 132))
+_SUMMARY = (Column("Claim", 10), Column("Finding", 17), Column("In plain words", 126))
 _COLUMNS = (
     Column("Claim", 8, only_in_workbook=True),
     Column("No.", 7),
     Column("Limitation", 42),
-    Column("Finding", 13),
+    Column("Finding", 16),
     Column("Where", 14, only_in_workbook=True),
     Column("Passage of the reference", 66),
     Column("Notes", 27),

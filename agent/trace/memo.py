@@ -111,7 +111,8 @@ def _quoted(quote: str | None, words: str) -> Cell:
     if not quote:
         return Cell([[Words("Nothing like it.", "soft")]])
     before, found, after = squeeze(quote).partition(squeeze(words) or squeeze(quote))
-    return Cell([[Words(f"“{before}"), Words(found, "strong" if words else "plain"), Words(f"{after}”")]])
+    is_part = bool(before or after.strip("."))
+    return Cell([[Words(f"“{before}"), Words(found, "strong" if is_part else "plain"), Words(f"{after}”")]])
 
 
 def _basis(point: Point, before: Point | None) -> Cell:

@@ -2,7 +2,7 @@
 
 import re
 
-_PUBLICATION = re.compile(r"[A-Z]{2}(?:RE|PP|[DHST])?\d{4,13}(?:[A-Z]\d?)?")
+_PUBLICATION = re.compile(r"(?!XX)[A-Z]{2}(?:RE|PP|[DHST])?\d{4,13}(?:[A-Z]\d?)?")  # no office is XX
 
 
 def link_to(number: str) -> str | None:
