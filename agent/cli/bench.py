@@ -16,6 +16,7 @@ from .frames import show_frame
 @click.option("--sample", type=click.IntRange(1), default=12, help="How many pairs (12). Slow strategies take 1 in 12.")
 @click.option("--recipe", type=o.FILE, help="For `agent`: a script of your own, in place of the plain recipe.")
 @click.option("--queries", type=o.FILE, help="For `retrieval` and `memory`: a table of patent_abstract and paper_id.")
+@click.option("--applications", type=o.FILE, help="For `chart`: JSON Lines of patents with claims and descriptions.")
 @o.json_option
 @o.settings_options("model", "threads", "corpus", "embedder", "offline", "set")
 def bench(
@@ -25,6 +26,7 @@ def bench(
     sample: int,
     recipe: Path | None,
     queries: Path | None,
+    applications: Path | None,
     as_json: bool,
     settings: dict[str, Any],
 ) -> None:
@@ -40,7 +42,7 @@ def bench(
         show_frame(pd.DataFrame({"name": name, "measures": line} for name, line in benchmarks.listing().items()))
         return
     loaded = o.load_settings({"model": "small", **settings, "source": "none"})
-    inputs = benchmarks.Inputs(loaded, pairs, sample, recipe, queries)
+    inputs = benchmarks.Inputs(loaded, pairs, sample, recipe, queries, applications)
     for name, figures in benchmarks.run(names or benchmarks.USUAL, inputs):
         if as_json:
             o.print_json({"benchmark": name, "model": loaded.model, **figures})

@@ -19,7 +19,8 @@ _LINE = 14.5  # points
 _PAGE_WIDTH = 220  # characters
 _TALLEST = 409  # Excel's limit
 _TOP = Alignment(vertical="top", horizontal="left", wrap_text=True)
-_BOX = Border(*[Side("thin", color=RULE)] * 4)
+_EDGE = Side("thin", color=RULE)
+_BOX = Border(left=_EDGE, right=_EDGE, top=_EDGE, bottom=_EDGE)
 
 
 def workbook_of(paper: Paper) -> Workbook:

@@ -8,7 +8,7 @@ from ...graphs.schema import events as ev
 from ...graphs.schema.result import Result
 from ...tools.chart.types import Named
 from ...tools.checker.reader import read_words
-from ...tools.checker.types import DIFFERING, SIDES, Difference, Element, Point, Settler, Side, Verdict
+from ...tools.checker.types import DIFFERING, SIDES, Difference, Element, Point, Side, Verdict
 from ...tools.errors import InputError
 from ...tools.text import squeeze
 from ..papers import write_paper
@@ -29,7 +29,6 @@ from ..papers.paper import (
 from ..terminal.wording import RELATIONS, SETTLERS, VERDICTS, author_of, dissent, finding_of, warnings_of
 
 _VERDICT_TONES: dict[Verdict, Tone] = {"same": "good", "different": "bad", "undecided": "doubt"}
-_SETTLERS: dict[Settler, str] = SETTLERS | {"user": "the user"}
 _POINTS = (Column("No.", 7), Column("A says", 40), Column("B says", 40), Column("Finding", 17), Column("Basis", 30))
 
 
@@ -121,7 +120,7 @@ def _basis(point: Point, before: Point | None) -> Cell:
         return plain("Not settled.")
     if settler != "user":
         has_own_words = settler in ("model", "literature")
-        return plain(f"Settled by {_SETTLERS[settler]}.", point["note"] if has_own_words else "")
+        return plain(f"Settled by {SETTLERS[settler]}.", point["note"] if has_own_words else "")
     if before and before["finding"] == point["finding"]:
         return Cell([[Words("Confirmed by the user.", "strong")]])
     was = f" The checker said: {finding_of(before)}." if before else ""

@@ -82,19 +82,18 @@ def resolve(value: str, home: Path, part: Part = "abstract", claim: int | None =
 
 def beyond_identical_abstracts(pair: Mapping[Side, Given]) -> dict[Side, Given]:
     """A continuation repeats its parent's abstract and claims something else, so then the claims are compared."""
-    sources = {side: given.source for side, given in pair.items() if given.source and _is_abstract_of_claims(given)}
-    if len(sources) < 2 or not identical(pair["a"].text, pair["b"].text):
-        return dict(pair)
-    excerpts = {side: source.reference.excerpt("claims") for side, source in sources.items()}
-    return {
-        side: replace(pair[side], text=excerpt.text, origin=f"{sources[side].name}: {excerpt.name}", note=_BY_CLAIMS)
-        for side, excerpt in excerpts.items()
-    }
+    if identical(pair["a"].text, pair["b"].text) and (a := _claim_for(pair["a"])) and (b := _claim_for(pair["b"])):
+        return {"a": a, "b": b}
+    return dict(pair)
 
 
-def _is_abstract_of_claims(given: Given) -> bool:
-    reference = given.source and given.source.reference
-    return bool(reference and reference.claims and given.text == reference.abstract)
+def _claim_for(given: Given) -> Given | None:
+    """None unless it is the abstract of a document that has claims."""
+    source = given.source
+    if source is None or not source.reference.claims or given.text != source.reference.abstract:
+        return None
+    excerpt = source.reference.excerpt("claims")
+    return replace(given, text=excerpt.text, origin=f"{source.name}: {excerpt.name}", note=_BY_CLAIMS)
 
 
 def locate(value: str, home: Path) -> Located:

@@ -97,7 +97,7 @@ class Entry:
             "compared": self.part,
             "searched": self.chart and self.chart.searched,
             "judged_by": result and result.strategy,
-            "notes": " ".join(filter(None, [self.note, judged.get("notes")])),
+            "notes": f"{self.note} {judged.get('notes') or ''}".strip(),
             "export_rows": ", ".join(map(str, self.rows)),
             "run": judged.get("run"),
             "link": link_to(patent.id),

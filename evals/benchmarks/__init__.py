@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ...tools.errors import InputError
-from . import agent, growth, harness, llama, retrieval, speed
+from . import agent, chart, growth, harness, llama, retrieval, speed
 from .base import Figures, Inputs
 
 BENCHMARKS: dict[str, Callable[[Inputs], Figures]] = {
@@ -13,6 +13,7 @@ BENCHMARKS: dict[str, Callable[[Inputs], Figures]] = {
     "science": llama.science,
     "self-talk": llama.self_talk,
     "checker": speed.checker,
+    "chart": chart.chart,
     "start-up": speed.start_up,
     "endurance": growth.endurance,
     "retrieval": retrieval.retrieval,

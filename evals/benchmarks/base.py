@@ -39,6 +39,7 @@ class Inputs:
     sample: int = 12
     recipe: Path | None = None
     queries: Path | None = None
+    applications: Path | None = None
 
     @cached_property
     def pairs(self) -> list[Pair]:

@@ -1,5 +1,6 @@
 """How well and how fast claims are charted, by the checker alone."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
@@ -13,7 +14,7 @@ from ...tools.patents.passages import Passage, passages_of
 from ...tools.patents.references import Reference
 from ...tools.text import squeeze
 from ..datasets.disclosures import Application, disclosure_of, read_applications
-from .base import Figures, Inputs, timed
+from .base import Figures, Inputs
 
 LONG_REFERENCE = 85_000  # characters
 
@@ -38,7 +39,7 @@ def _speed(applications: Sequence[Application], resources: Resources) -> Figures
             break
         passages.append(passage)
         length += len(passage.text)
-    seconds, rows = timed(lambda: _rows(longest[0].claim, Reference(description=passages), resources))
+    seconds, rows = _timed(longest[0].claim, Reference(description=passages), resources)
     return {"long_characters": length, "long_limitations": len(rows), "long_seconds": round(seconds, 1)}
 
 
@@ -49,7 +50,7 @@ def _accuracy(chosen: Sequence[Application], among: Sequence[Application], resou
     times = []
     for application in chosen:
         case = disclosure_of(application, among, resources.settings.seed)
-        seconds, rows = timed(lambda case=case: _rows(case.claim, case.reference, resources))
+        seconds, rows = _timed(case.claim, case.reference, resources)
         times.append(seconds)
         for row in rows:
             (foreign if case.is_foreign(row.text) else own)[row.finding] += 1
@@ -65,8 +66,10 @@ def _accuracy(chosen: Sequence[Application], among: Sequence[Application], resou
     }
 
 
-def _rows(claim: str, reference: Reference, resources: Resources) -> list[Row]:
-    return make_chart(Source(Reference(claims=ClaimSet({1: claim}))), Source(reference), resources).rows
+def _timed(claim: str, reference: Reference, resources: Resources) -> tuple[float, list[Row]]:
+    began = time.perf_counter()
+    rows = make_chart(Source(Reference(claims=ClaimSet({1: claim}))), Source(reference), resources).rows
+    return time.perf_counter() - began, rows
 
 
 def _shares(name: str, findings: Counter[Finding]) -> Figures:

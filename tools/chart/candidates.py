@@ -37,6 +37,10 @@ class Candidate:
     cosine: float
 
     @property
+    def first(self) -> Sentence:
+        return self.sentences[0]
+
+    @property
     def is_promising(self) -> bool:
         return self.coverage + 2 * self.cosine >= _PROMISING
 
@@ -111,7 +115,7 @@ class Search:
             if len(chosen) == count:
                 break
             candidate = self._completed(sentence)
-            if not any(candidate.sentences[0].text in other.premise for other in chosen):
+            if not any(candidate.first.text in other.premise for other in chosen):
                 chosen.append(candidate)
         return chosen
 

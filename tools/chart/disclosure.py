@@ -60,7 +60,7 @@ class DisclosureJudge:
         first, *others = search.candidates(_CANDIDATES, embodiment)
         best = gather(search, first, self.entailer)
         for candidate in others:
-            good_enough = _SURE if candidate.sentences[0].in_description else FOUND_FROM
+            good_enough = _SURE if candidate.first.in_description else FOUND_FROM
             if sigmoid(best.log_odds) < good_enough and candidate.is_promising:
                 best = max(best, gather(search, candidate, self.entailer), key=lambda one: one.log_odds)
         return self._trimmed(search, best)

@@ -88,9 +88,9 @@ def gather(search: Search, candidate: Candidate, entailer: Entailer) -> Evidence
     if (
         contradiction >= _CONTRADICTS_FROM and len(candidate.sentences) > 1
     ):  # a "not" anywhere in the second sets it off
-        _, contradiction = entailer.infer([(candidate.sentences[0].text, statement)])[0]
+        _, contradiction = entailer.infer([(candidate.first.text, statement)])[0]
 
-    surroundings = index.around(candidate.sentences[0], _SURROUNDINGS)
+    surroundings = index.around(candidate.first, _SURROUNDINGS)
     nearby = search.share({key for sentence in surroundings for key in sentence.keys})
     # The model takes "if X is not so" to contradict "X is not so".
     negates_alike = bool(_negations(search)) and _negations(search) <= candidate.pairs and candidate.coverage > 0.9
