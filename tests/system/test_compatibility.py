@@ -19,6 +19,7 @@ from tellapart.agent.repl.commands import COMMANDS
 from tellapart.agent.repl.prompt import CHOICES
 from tellapart.graphs.schema.lessons import load_experience
 from tellapart.graphs.schema.settings import Settings
+from tellapart.graphs.schema.skill import own_skills
 from tellapart.graphs.strategies import STRATEGIES
 from tellapart.tools.checker.calibration import load_calibration
 
@@ -54,6 +55,7 @@ def test_no_public_name_or_flag_disappears():
     assert surface() - listed == set(), "add these to tests/fixtures/public.txt"
 
 
+@pytest.mark.slow
 def test_the_docs_list_the_public_surface():
     reference = subprocess.run(
         [sys.executable, ROOT / ".ci" / "commands.py"], capture_output=True, text=True, check=True
@@ -66,23 +68,54 @@ def test_the_docs_list_the_public_surface():
     assert CHOICES["/strategy"] == list(STRATEGIES)
 
 
-@pytest.mark.slow
-def test_what_format_1_stored_still_opens(cli):
-    with tarfile.open(FIXTURES / "format-1.tar.gz") as archive:
+def unpack(version):
+    """Into the working folder, where its home is the tests' home. Gives what its finished run came to."""
+    with tarfile.open(FIXTURES / f"format-{version}.tar.gz") as archive:
         archive.extractall(filter="data")
-    expected = json.loads(Path("expected.json").read_text())
+    return json.loads(Path("expected.json").read_text())
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_runs_open_and_a_paused_one_finishes(cli, fake_model, version):
+    expected = unpack(version)
     assert cli("trace", expected["run"], "--json").json["result"].items() >= expected.items()
-    assert cli("replay", expected["run"], "--json").json["verdict"] == expected["verdict"]
     (paused,) = cli("runs", "--status", "paused", "--json").json
-    assert cli("resume", paused["run"], "--json").json["steps"] == ["compare", "judge"]
+    resumed = cli("resume", paused["run"], "--json").json
+    assert resumed["steps"] == ["compare", "judge"]
+    assert any("earlier tellapart" in warning for warning in resumed["warnings"]) == (version == 1)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_bundle_opens(cli, version):
+    expected = unpack(version)
+    shutil.rmtree("home")
+    assert expected["run"] in cli("bundle", "import", "bundle.gz").out
+    assert cli("trace", expected["run"], "--json").json["result"].items() >= expected.items()
+
+
+@pytest.mark.slow
+def test_a_run_of_format_1_replays_and_says_that_it_starts_again(cli):
+    expected = unpack(1)
+    again = cli("replay", expected["run"], "--json").json
+    assert again["verdict"] == expected["verdict"]
+    assert any("earlier tellapart" in warning for warning in again["warnings"])
+
+
+def test_all_else_of_format_1_opens(cli, home):
+    unpack(1)
     assert cli("patents", "show", "9000001", "--json").json["abstract"] == KETTLE
     assert cli("report", "sweep", "--json").json["scores"][0]["n"] == 4
     assert cli("pairs", "stats", "pairs.parquet", "--json").json["pairs"] == 2
     assert cli("memory", "--json").json[0]["query"] == "florbic gate"
-    assert [lesson.action for lessons in load_experience(Path("home")).planners.values() for lesson in lessons] != []
-    assert load_calibration(Path("home"), "minilm", Settings().checker).undecided == (0.3, 0.7)
-    shutil.rmtree("home")
-    assert expected["run"] in cli("bundle", "import", "bundle.gz").out
+    assert any(load_experience(home).planners.values())
+    assert load_calibration(home, "minilm", Settings().checker).undecided == (0.3, 0.7)
+
+
+def test_all_else_of_format_2_opens(cli, home):
+    unpack(2)
+    assert cli("report", "sweep", "--json").json["scores"][0]["n"] == 2
+    assert [skill.trust for skill in own_skills(home).models.values()] == [1.0]
+    assert load_calibration(home, "minilm", Settings().checker).command == "tellapart calibrate examples.jsonl"
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,9 @@
 import pytest
 from support import FLORBIC, KETTLE, VALVE
 from tellapart.agent import Agent, Decision, InputError, Script, Strategy
+from tellapart.graphs.runs import spec
 from tellapart.graphs.strategies import STRATEGIES
+from tellapart.tools.models.weights import Available
 
 
 @pytest.mark.parametrize("planning", ["points", "tools"])
@@ -59,3 +61,10 @@ def test_a_users_policy_that_takes_every_option_comes_to_an_end(fake_model, arxi
 def test_a_script_names_an_action_that_it_does_not_know():
     with pytest.raises(InputError, match="read_claims"):
         Script("compare", "read_claims")
+
+
+def test_a_model_stands_in_for_the_default_with_a_warning(fake_model, monkeypatch):
+    monkeypatch.setattr(spec, "best_available", lambda offline: Available(fake_model.name, "It stands in."))
+    result = Agent(source="none").judge(FLORBIC, VALVE)
+    assert result.model == fake_model.name
+    assert result.warnings[0] == "It stands in."
