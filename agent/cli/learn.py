@@ -1,72 +1,22 @@
-"""calibrate, learn and memory."""
+"""learn and memory."""
 
 from pathlib import Path
 
 import click
 import pandas as pd
 
-from ...evals.datasets.hard_negatives import load_abstracts
-from ...evals.datasets.pairs import load_pairs, pairs_path
 from ...evals.datasets.paper_matches import load_matches
-from ...evals.learning import calibration as fitting
 from ...evals.learning.actions import learn_lessons
-from ...evals.learning.checker import Material
 from ...evals.learning.queries import PROMPT, QueryTuner
 from ...evals.reports.report import records
 from ...graphs.context.resources import Resources
 from ...graphs.schema.lessons import experience_path, load_experience
-from ...tools.checker.calibration import calibration_path
 from ...tools.errors import InputError
 from ...tools.formats.files import write_text
 from ...tools.text import counted
 from ..terminal.console import table, text
 from . import options as o
 from .frames import show_frame
-
-
-@click.command()
-@click.argument("files", nargs=-1, metavar="[PAIRS]...")
-@click.option("--sample", type=click.IntRange(20), default=120, help="How many pairs the language model judges.")
-@click.option("--check", "checks", multiple=True, metavar="PAIRS", help="Pairs to score with the fit, not to fit on.")
-@click.option("--abstracts", type=o.FILE, help="A table of other patents, to draw hard negatives from.")
-@click.option("--out", type=o.FILE, help="Write the calibration here, and leave the one in use as it is.")
-@o.json_option
-@o.settings_options("model", "judge-model", "context", "prompts", "embedder", "threads", "offline", "set")
-def calibrate(
-    files: tuple[str, ...],
-    sample: int,
-    checks: tuple[str, ...],
-    abstracts: Path | None,
-    out: Path | None,
-    as_json: bool,
-    settings: o.Flags,
-) -> None:
-    """Fit the checker, the trust in a --model, and the undecided band, on labelled pairs.
-
-    With no PAIRS, on the bundled ones.
-    """
-    loaded, paths = o.load_settings(settings), [pairs_path(name) for name in files or ["examples"]]
-    model = loaded.judge_model or loaded.model
-    command = f"tellapart calibrate {' '.join(path.name for path in paths)}"
-    command += f" --model {Path(model).name} --sample {sample}" if model else ""
-    command += f" --abstracts {abstracts.name}" if abstracts else ""
-    material = Material(
-        sets={path.name: load_pairs(path) for path in paths},
-        checks={path.name: load_pairs(path) for path in map(pairs_path, checks)},
-        abstracts=load_abstracts(abstracts) if abstracts else [],
-    )
-    with o.progress("Reading") as update:
-        made = fitting.calibrate(material, loaded, sample, command, update)
-    target = out or calibration_path(loaded.home, loaded.embedder, loaded.checker)
-    write_text(target, made.calibration.model_dump_json(indent=1) + "\n")
-    if as_json:
-        o.print_json(
-            {"figures": records(made.figures), "notes": made.notes, "calibration": made.calibration.model_dump()}
-        )
-    else:
-        show_frame(made.figures, "Cross-validated by group")
-        click.echo("\n".join(made.notes))
-    o.say(f"Wrote {target}." + ("" if out else " Runs use it from now on. Delete it to go back."))
 
 
 @click.group()
@@ -155,7 +105,7 @@ def memory(clear: bool, as_json: bool) -> None:
         for note in remembered.all()
     ]
     if clear:
-        remembered.forget()
+        remembered.clear()
         o.say(f"Removed {counted(len(notes), 'note')}.")
     elif as_json:
         o.print_json(notes)

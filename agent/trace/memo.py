@@ -8,7 +8,7 @@ from ...graphs.schema import events as ev
 from ...graphs.schema.result import Result
 from ...tools.chart.types import Named
 from ...tools.checker.reader import read_words
-from ...tools.checker.types import DIFFERING, SIDES, Difference, Element, Point, Settler, Side, Verdict
+from ...tools.checker.types import DIFFERING, SIDES, Difference, Element, Point, Side, Verdict
 from ...tools.errors import InputError
 from ...tools.text import squeeze
 from ..papers import write_paper
@@ -26,10 +26,9 @@ from ..papers.paper import (
     plain,
     verdict_cell,
 )
-from ..terminal.wording import RELATIONS, SETTLERS, VERDICTS, author_of, dissent, finding_of, warnings_of
+from ..terminal.wording import RELATIONS, SETTLERS, VERDICTS, author_of, dissent, finding_of
 
 _VERDICT_TONES: dict[Verdict, Tone] = {"same": "good", "different": "bad", "undecided": "doubt"}
-_SETTLERS: dict[Settler, str] = SETTLERS | {"user": "the user"}
 _POINTS = (Column("No.", 7), Column("A says", 40), Column("B says", 40), Column("Finding", 17), Column("Basis", 30))
 
 
@@ -68,7 +67,7 @@ def compose(events: Sequence[ev.Event]) -> Paper:
         ],
         sections=[section for section in sections if section.table or section.items],
         notice=notice("memo"),
-        footer=f"Made with tellapart {started.version}. Run {started.run}, strategy {result.strategy}. Models: {models}.",
+        footer=f"Made with tellapart {started.version}. Run {started.run} ({result.strategy}). Models: {models}.",
         is_wide=False,
     )
 
@@ -111,7 +110,8 @@ def _quoted(quote: str | None, words: str) -> Cell:
     if not quote:
         return Cell([[Words("Nothing like it.", "soft")]])
     before, found, after = squeeze(quote).partition(squeeze(words) or squeeze(quote))
-    return Cell([[Words(f"“{before}"), Words(found, "strong" if words else "plain"), Words(f"{after}”")]])
+    is_part = bool(before or after.strip("."))
+    return Cell([[Words(f"“{before}"), Words(found, "strong" if is_part else "plain"), Words(f"{after}”")]])
 
 
 def _basis(point: Point, before: Point | None) -> Cell:
@@ -120,7 +120,7 @@ def _basis(point: Point, before: Point | None) -> Cell:
         return plain("Not settled.")
     if settler != "user":
         has_own_words = settler in ("model", "literature")
-        return plain(f"Settled by {_SETTLERS[settler]}.", point["note"] if has_own_words else "")
+        return plain(f"Settled by {SETTLERS[settler]}.", point["note"] if has_own_words else "")
     if before and before["finding"] == point["finding"]:
         return Cell([[Words("Confirmed by the user.", "strong")]])
     was = f" The checker said: {finding_of(before)}." if before else ""
@@ -182,4 +182,4 @@ def _sources(result: Result) -> list[str]:
 
 def _cautions(result: Result) -> list[str]:
     cut_short = "The run used up its budget before it had finished." if result.status == "truncated" else None
-    return list(filter(None, [cut_short, dissent(result.judgment), *warnings_of(result)]))
+    return list(filter(None, [cut_short, dissent(result.judgment), *result.warnings]))

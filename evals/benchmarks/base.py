@@ -39,10 +39,11 @@ class Inputs:
     sample: int = 12
     recipe: Path | None = None
     queries: Path | None = None
+    applications: Path | None = None
 
     @cached_property
     def pairs(self) -> list[Pair]:
-        return load_pairs(pairs_path(self.pairs_file), self.sample, self.settings.seed)
+        return load_pairs(pairs_path(self.pairs_file, offline=self.settings.offline), self.sample, self.settings.seed)
 
     @property
     def few_pairs(self) -> list[Pair]:
