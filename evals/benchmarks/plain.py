@@ -8,7 +8,6 @@ from llama_cpp import ChatCompletionRequestMessage, CreateChatCompletionResponse
 
 from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
-from ...tools.models.base import Message
 from .base import local_file, threads_of
 
 CHUNK_CHARACTERS = 2500
@@ -39,10 +38,12 @@ class PlainModel:
     def say(self, prompt: str, max_tokens: int) -> str:
         return self._chat([("user", prompt)], max_tokens)
 
-    def write_exactly(self, messages: Sequence[Message], tokens: int) -> None:
+    def write_exactly(self, messages: Sequence[tuple[str, str]], tokens: int) -> None:
         self._chat(messages, max(tokens, 1), logit_bias={self._llama.token_eos(): -100})
 
-    def _chat(self, messages: Sequence[Message], max_tokens: int, logit_bias: dict[int, float] | None = None) -> str:
+    def _chat(
+        self, messages: Sequence[tuple[str, str]], max_tokens: int, logit_bias: dict[int, float] | None = None
+    ) -> str:
         turns = [cast(ChatCompletionRequestMessage, {"role": role, "content": text}) for role, text in messages]
         reply = self._llama.create_chat_completion(turns, max_tokens=max_tokens, temperature=0.7, logit_bias=logit_bias)
         reply = cast(CreateChatCompletionResponse, reply)

@@ -110,7 +110,7 @@ def load_pairs(
     random = np.random.default_rng(seed_from("sample", seed))
     for frame in _labelled(table, label, mapped):
         frame = frame.assign(stratum=frame["label"] + "/" + frame["kind"], draw=random.random(len(frame)))
-        sizes.update(frame["stratum"].value_counts().to_dict())
+        sizes.update(frame["stratum"].tolist())
         kept.append(frame.loc[frame["draw"] <= frame["stratum"].map(cutoffs).fillna(1.0)])
         if sample and sum(map(len, kept)) > 2 * sample * len(sizes):
             kept = [pd.concat(kept).sort_values("draw").groupby("stratum").head(sample)]

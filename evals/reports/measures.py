@@ -60,7 +60,7 @@ def ratio(parts: ArrayLike, wholes: ArrayLike) -> float:
 
 
 def by_cell(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    return iter(rows.groupby("cell", sort=False))
+    return ((str(name), part) for name, part in rows.groupby("cell", sort=False))
 
 
 def share(hits: ArrayLike, groups: ArrayLike) -> tuple[float, float, float]:

@@ -4,6 +4,7 @@ import base64
 import io
 import math
 from collections.abc import Sequence
+from typing import TypedDict
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +15,12 @@ MARKERS = "os^DvPX*"
 GREY = "#777777"
 
 
-def style(i: int) -> dict[str, str]:
+class Style(TypedDict):
+    color: str
+    marker: str
+
+
+def style(i: int) -> Style:
     return {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)]}
 
 
@@ -35,13 +41,13 @@ def literal(label: object) -> str:
     return str(label).replace("$", r"\$")
 
 
-def error_bars(values: Sequence[Sequence[float]]) -> tuple[np.ndarray, np.ndarray]:
+def error_bars(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """From (value, low, high) triples, the values and the lengths of their bars."""
     middle, low, high = np.array(values, float).reshape(-1, 3).T
     return middle, np.nan_to_num(np.array([middle - low, high - middle])).clip(0)
 
 
-def forest(axis: Axes, labels: Sequence[str], values: Sequence[Sequence[float]], muted: Sequence[str] = ()) -> None:
+def forest(axis: Axes, labels: Sequence[str], values: np.ndarray, muted: Sequence[str] = ()) -> None:
     """A dot and an interval for each label, the first at the top."""
     middle, bars = error_bars(values)
     for i, label in enumerate(labels):

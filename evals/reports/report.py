@@ -43,9 +43,8 @@ class Report:
     audit: list[str]
 
     def as_json(self) -> dict[str, object]:
-        return {"title": self.title, "audit": self.audit} | {
-            name: records(table) for name, table in self.tables.items()
-        }
+        tables = {name: records(table) for name, table in self.tables.items()}
+        return {"title": self.title, "audit": self.audit, **tables}
 
 
 def make_report(folders: Sequence[Path], against: str | None = None) -> Report:

@@ -105,7 +105,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _mcnemar(gained: int, lost: int) -> float:
-    return stats.binomtest(gained, gained + lost).pvalue if gained or lost else 1.0
+    return float(stats.binomtest(gained, gained + lost).pvalue) if gained or lost else 1.0
 
 
 def _detectable(sums: np.ndarray, sizes: np.ndarray) -> float:

@@ -52,7 +52,7 @@ def analyse(answers: pd.DataFrame, vectors: np.ndarray, older: list[bool]) -> Fi
     null = np.linalg.norm(signs @ gaps, axis=1) / len(gaps)
     p = (1 + (null >= distance).sum()) / (1 + PERMUTATIONS)
     test = pd.DataFrame([{"questions": len(gaps), "centroid_distance": distance, "null_mean": null.mean(), "p": p}])
-    counts = answers["answer"].str.split().str.len()
+    counts = answers["answer"].str.count(r"\S+")
     groups = answers["group"]
     lengths = pd.DataFrame(
         {"arm": arm, "n": int(side.sum()), **triple("words", mean_with_interval(counts[side], groups[side]))}

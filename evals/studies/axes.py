@@ -48,7 +48,7 @@ def analyse(rows: pd.DataFrame) -> Findings:
         for judge, part in told_apart.groupby("strategy")
         for axis in ("function", "application", "architecture", "terminology")
     )
-    splits = list(accuracy.groupby("by", sort=False))
+    splits = [(str(title), part) for title, part in accuracy.groupby("by", sort=False)]
     figure, axes = plots.panels(len(splits) + bool(len(named)), columns=2, width=5.4)
     for axis, (title, part) in zip(axes, splits, strict=False):
         labelled = part.assign(**{title: with_sizes(part, "value")})

@@ -67,7 +67,7 @@ def analyse(rows: pd.DataFrame, questions: pd.DataFrame) -> Findings:
     rows = rows.assign(answerer=rows["model"])
     questions = questions.assign(answerer=questions["model"])
     questions["what_is"] = questions["text"].str.contains(r"\bwhat (?:is|are)\b", flags=re.IGNORECASE)
-    questions["words"] = questions["text"].str.split().str.len()
+    questions["words"] = questions["text"].str.count(r"\S+")
     table = measured(rows, ["questioner", "answerer"])
     smallest, *_, largest = dict.fromkeys(rows["questioner"])
     tests = pd.DataFrame(

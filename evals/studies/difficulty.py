@@ -69,7 +69,7 @@ def analyse(texts: pd.DataFrame, similarities: np.ndarray) -> Findings:
     figure, (left, right) = plots.panels(2)
     plot_dots(left, pd.DataFrame(means), "model", "perplexity", f"Mean perplexity (n = {means[0]['n']} each)", ["text"])
     legend(left, "abstract of a")
-    right.hist(similarities, np.linspace(0, 1, 26), color=plots.COLOURS[0])
+    right.hist(similarities, 25, range=(0, 1), color=plots.COLOURS[0])
     right.set(xlabel="Cosine between the two patents", ylabel=f"Pairs (n = {len(similarities):,})")
     beside = [
         (
