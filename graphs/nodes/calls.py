@@ -12,6 +12,7 @@ from ..context.run import RunContext
 from ..context.toolbox import stays_local
 from ..reasoning.calls import own_arguments
 from ..schema.events import Searched
+from ..schema.records import NOT_DONE
 from ..schema.state import State, Update
 from .reporting import tell
 from .search import approval
@@ -40,7 +41,7 @@ def use_tool(state: State, run: RunContext) -> Update:
 
 
 def refuse(state: State, run: RunContext) -> Update:
-    return Update(steps=["invalid"], reports=tell(state, run, f"Not done. {state['move']['problem']}"))
+    return Update(steps=["invalid"], reports=tell(state, run, f"{NOT_DONE} {state['move']['problem']}"))
 
 
 def _invoked(tool: BaseTool, arguments: Json) -> Json:

@@ -12,6 +12,7 @@ from ...tools.literature.catalogue import Found
 from ...tools.models.base import Request
 from ...tools.passages import ReadArguments, RetrieveArguments
 from ..context.run import RunContext
+from ..reasoning.calls import arguments_of
 from ..reasoning.citations import gist
 from ..reasoning.leaning import YES_OR_NO, leaning
 from ..schema.events import Assessed, Indexed, Retrieved, Searched
@@ -27,7 +28,7 @@ def index(state: State, run: RunContext) -> Command[Literal["retrieve", "assess"
     search = latest_search(state)
     call = state["move"]["call"]
     if call:
-        in_full = list(dict.fromkeys(ReadArguments.model_validate(call["arguments"]).papers))
+        in_full = list(dict.fromkeys(arguments_of(ReadArguments, call).papers))
         papers = [state["papers"][name] for name in in_full]
     else:
         papers = search["papers"]
@@ -58,7 +59,7 @@ def retrieve(state: State, run: RunContext) -> Command[Literal["assess", "decide
     wordings = {question["id"]: question["text"] for question in _served(state)}
     if move["action"] == "retrieve" and move["call"]:
         papers = [paper for paper in state["papers"].values() if "digest" in paper]
-        wordings = dict.fromkeys(wordings, RetrieveArguments.model_validate(move["call"]["arguments"]).question)
+        wordings = dict.fromkeys(wordings, arguments_of(RetrieveArguments, move["call"]).question)
 
     new: list[Passage] = []
     for question, wording in wordings.items():

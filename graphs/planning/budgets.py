@@ -18,7 +18,7 @@ def exhausted(state: State, run: RunContext) -> str | None:
         return f"its budget of {settings.max_steps} steps is spent"
     if tokens_spent(state) >= settings.max_tokens:
         return f"its budget of {settings.max_tokens:,} tokens is spent"
-    if state["steps"][-INVALID_IN_A_ROW:].count("invalid") == INVALID_IN_A_ROW:
+    if _keeps_failing(state):
         return f"the model made {INVALID_IN_A_ROW} invalid calls in a row"
     if _out_of_time(state, run):
         run.emit(Steered(steer=Steer(kind="timeout", target="", text="", at=state["step"])))  # so a replay stops here
@@ -52,6 +52,14 @@ def what_is_left(state: State, run: RunContext) -> str:
     calls = counted(run.settings.max_steps - len(state["steps"]), "call")
     questions = counted(questions_left(state, run), "question")
     return f"Left: {calls}, of which up to {questions} and {counted(searches_left(state, run), 'search')}."
+
+
+def _keeps_failing(state: State) -> bool:
+    """It goes by whole turns, since a model hears of no mistake until its turn is over."""
+    conversation = state["conversation"]
+    turns = conversation["exchanges"][-INVALID_IN_A_ROW:] if conversation else []
+    calls = sum(max(len(turn["calls"]), 1) for turn in turns)
+    return len(turns) == INVALID_IN_A_ROW and state["steps"][-calls:] == ["invalid"] * calls
 
 
 def _out_of_time(state: State, run: RunContext) -> bool:

@@ -1,6 +1,6 @@
 """A model that sees the whole case and calls tools with its own arguments."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...tools.errors import PromptTooLong
@@ -10,7 +10,7 @@ from ..context.run import RunContext
 from ..context.strategy import Decision
 from ..reasoning.opinion import TURN_TOKENS, exchange_from, with_note
 from ..reasoning.points import account_of
-from ..schema.records import Action, Conversation, Report
+from ..schema.records import NOT_DONE, Action, Conversation, Report
 from ..schema.state import State
 from .budgets import what_is_left
 from .experience import lessons_for
@@ -37,7 +37,7 @@ def next_call(
 
     *earlier, turn = conversation["exchanges"]
     if turn["calls"]:
-        made = [call for exchange in earlier for call in exchange["calls"]] + turn["calls"][:answered]
+        made = _carried_out(earlier) + turn["calls"][:answered]
         call = turn["calls"][answered]
         decision = _decision(call, turn, offered, problem_with(call, offered, made, state, run))
     elif may_talk and turn["text"]:
@@ -45,6 +45,15 @@ def next_call(
     else:
         decision = Decision("invalid", "model", problem=f"Reply by calling one of the tools: {', '.join(offered)}.")
     return replace(decision, conversation=conversation)
+
+
+def _carried_out(exchanges: Sequence[Exchange]) -> list[Call]:
+    return [
+        call
+        for exchange in exchanges
+        for call, reply in zip(exchange["calls"], exchange["replies"], strict=False)
+        if not reply.startswith(NOT_DONE)
+    ]
 
 
 def _decision(call: Call, turn: Exchange, offered: Mapping[str, Offer], problem: str | None) -> Decision:

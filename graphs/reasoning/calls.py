@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, InjectedToolArg
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, ValidationError
 
@@ -57,4 +57,10 @@ def stated(kind: type[Arguments], role: Role, state: State, run: RunContext) -> 
     call = state["move"]["call"]
     if call is None or run.models.name(role) != run.models.name("planner"):
         return None
-    return kind.model_validate(call["arguments"])
+    return arguments_of(kind, call)
+
+
+def arguments_of(kind: type[Arguments], call: Call) -> Arguments:
+    """Only those that the model was offered are read, as only those have been checked. Code gives the others."""
+    offered = [name for name, field in kind.model_fields.items() if InjectedToolArg not in field.metadata]
+    return kind.model_validate({name: value for name, value in call["arguments"].items() if name in offered})

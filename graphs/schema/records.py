@@ -25,6 +25,7 @@ Method = Literal["identical", "checker", "points", "opinion", "logodds", "vote"]
 SteerKind = Literal["ask", "correct", "reject", "drop", "judge", "timeout", "query"]
 
 ROLES: tuple[Role, ...] = ("planner", "questioner", "answerer", "judge")
+NOT_DONE = "Not done."  # opens the reply to a call that was not carried out
 
 
 class Document(TypedDict, total=False):
