@@ -84,17 +84,16 @@ def _stated_opinion(state: State, run: RunContext) -> Opinion | None:
 
 
 def _verdict(opinion: Opinion | None, votes: Judgment | None, state: State, run: RunContext) -> Update:
-    trust = _trust(opinion, run)
-    weighed = weigh(conclusion(state, run), opinion, trust, run.calibration)
+    weighed = weigh(conclusion(state, run), opinion, _trust(opinion, run), run.calibration)
     final = weighed.conclusion
-    judgment = _judgment(final, opinion, votes, trust, state, run)
+    judgment = _judgment(final, opinion, votes, weighed.model_weight, state, run)
     if run.strategy.checker:
         for caution in final["cautions"]:
             run.warn(caution)
     _warn_of_dissent(judgment, run)
     run.emit(Judged(judgment=judgment, opinion=opinion))
 
-    spoken = opinion if opinion and opinion["rationale"] and weighed.model_prevails else None
+    spoken = weighed.prevailing if weighed.prevailing and weighed.prevailing["rationale"] else None
     findings = Findings(
         points=final["points"],
         relation=final["relation"],

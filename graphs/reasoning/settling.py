@@ -84,9 +84,11 @@ def _how_it_would_differ(point: Point, run: RunContext) -> Finding:
 
 
 def _settler(log_odds: float, model: float, passages: Sequence[str]) -> Settler:
-    """A finding that goes against the model is never credited to it."""
+    """A finding that goes against the model, or where it had none, is never credited to it."""
     if passages:
         return "literature"
+    if not model and abs(log_odds) >= _DECIDED:
+        return "entailment"
     return "model" if log_odds * model >= 0 else "entailment"
 
 

@@ -15,13 +15,15 @@ _EXPLAINED = 2  # points that a rationale names
 @dataclass(frozen=True)
 class Weighed:
     conclusion: Conclusion
-    model_prevails: bool  # the verdict is the model's, so its words may explain it
+    model_weight: float  # what the opinion counted for
+    prevailing: Opinion | None  # the opinion, if the verdict is the model's, so that its words may explain it
 
 
 def weigh(by_points: Conclusion, opinion: Opinion | None, trust: float, calibration: Calibration) -> Weighed:
     """The model's log-odds count for `trust`, and those of the points for the rest. A user's ruling is final."""
-    if opinion is None or trust == 0 or _user_objects(by_points):
-        return Weighed(by_points, model_prevails=False)
+    opinion = opinion and _as_the_user_allows(opinion, by_points["points"], calibration)
+    if opinion is None or trust == 0:
+        return Weighed(by_points, model_weight=0.0, prevailing=None)
     log_odds = trust * log_odds_of(opinion["p_same"]) + (1 - trust) * by_points["log_odds"]
     verdict = calibration.verdict(sigmoid(log_odds))
     prevails = verdict == calibration.verdict(opinion["p_same"])
@@ -35,7 +37,7 @@ def weigh(by_points: Conclusion, opinion: Opinion | None, trust: float, calibrat
         "points": points,
         "calibrated": False,
     }
-    return Weighed(conclusion, prevails)
+    return Weighed(conclusion, model_weight=trust, prevailing=opinion if prevails else None)
 
 
 def rationale_from(conclusion: Conclusion) -> str:
@@ -54,6 +56,8 @@ def rationale_from(conclusion: Conclusion) -> str:
     if conclusion["verdict"] == "different" and differing:
         return " ".join(f"{_contrast(point)}." for point in differing[:_EXPLAINED])
     doubts = " ".join(f"{_contrast(point)}." for point in (*unclear, *differing)[:_EXPLAINED])
+    if conclusion["verdict"] == "different":
+        return f"The model finds them different as wholes, and did not say where. {doubts}".strip()
     return f"The evidence does not settle it. {doubts}".strip()
 
 
@@ -65,8 +69,17 @@ def _contrast(point: Point) -> str:
     return f"Only A says “{a}”" if a else f"Only B says “{b}”"
 
 
-def _user_objects(conclusion: Conclusion) -> bool:
-    return any(point["settled_by"] == "user" and point["finding"] in DIFFERING for point in conclusion["points"])
+def _as_the_user_allows(opinion: Opinion, points: list[Point], calibration: Calibration) -> Opinion | None:
+    """Without its differences at points that the user ruled on. None if the user's rulings leave it no ground."""
+    ruled = [point for point in points if point["settled_by"] == "user"]
+    findings = {point["finding"] for point in ruled}
+    verdict = calibration.verdict(opinion["p_same"])
+    if findings & DIFFERING or (verdict == "same" and "unclear" in findings):
+        return None
+    standing = [one for one in opinion["differences"] if not any(_is_about(one, point) for point in ruled)]
+    if verdict != "same" and opinion["differences"] and not standing:
+        return None
+    return {**opinion, "differences": standing}
 
 
 def _relation(verdict: Verdict, by_points: Conclusion, opinion: Opinion | None) -> Relation | None:
@@ -88,13 +101,14 @@ def _in_line_with(verdict: Verdict, points: list[Point], opinion: Opinion) -> li
         return points
     points = list(points)
     finding = _FINDING_OF.get(opinion["relation"], "differs")
+    names_more_than_wording = any(one["axis"] != "terminology" for one in opinion["differences"])
     for number, difference in enumerate(opinion["differences"], 1):
-        if difference["axis"] == "terminology" and len(opinion["differences"]) > 1:
+        if difference["axis"] == "terminology" and names_more_than_wording:
             continue
         place = next((i for i, point in enumerate(points) if _is_about(difference, point)), None)
         if place is None:
             points.append(_new_point(f"m{number}", difference, finding, opinion))
-        elif points[place]["finding"] not in DIFFERING and points[place]["settled_by"] != "user":
+        elif points[place]["finding"] not in DIFFERING:
             points[place] = _settled(points[place], finding, difference["note"], opinion)
     return points
 
