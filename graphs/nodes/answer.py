@@ -52,7 +52,9 @@ def settle(state: State, run: RunContext) -> Update:
         return Update(reports=tell(state, run, f"The user has ruled on {point['id']}, and that stands."))
 
     own = stated(Answer, "answerer", state, run)
-    grounds = question or (None if own else answer_on_same_term(point, state))
+    grounds = question  # the answered question that the finding rests on
+    if question is None and own is None:
+        grounds = answer_on_same_term(point, state)
     name = grounds["id"] if grounds else None
     evidence = _evidence(grounds, state) if grounds else []
     if own:
@@ -67,7 +69,7 @@ def settle(state: State, run: RunContext) -> Update:
 def answered(
     question: Question, text: str, passages: Sequence[Passage], run: RunContext, *, relied_on: bool = False
 ) -> Answered:
-    """The question with its answer, as an event to emit. With `relied_on`, the model has named these passages as its sources."""
+    """The question with its answer, as an event to emit. With `relied_on`, the model named these passages itself."""
     text, citations, invented = verify(text, passages, question["text"])
     if invented:
         run.warn(f"Removed {counted(invented, 'citation')} from {question['id']} that nothing retrieved backs.")

@@ -93,11 +93,9 @@ def _to_replace(state: State) -> Question | None:
     move = state["move"]
     if move["action"] != "refine":
         return None
-    return (
-        find(state["questions"], str(move["call"]["arguments"]["replaces"]))
-        if move["call"]
-        else question_at_hand(state)
-    )
+    if move["call"]:
+        return find(state["questions"], str(move["call"]["arguments"]["replaces"]))
+    return question_at_hand(state)
 
 
 def _phrases(point: Point) -> list[str]:

@@ -56,7 +56,10 @@ def remember(state: State, run: RunContext) -> None:
 
 
 def recollect(question: Question, run: RunContext) -> Recollection | None:
-    """The passages that the same model cited for the same question, else a query on the same term. A replay gets what it got."""
+    """The passages that the same model cited for the same question, else a query on the same term.
+
+    A replay gets what its original got.
+    """
 
     def look_up() -> Recollection | None:
         notes = [note for note in run.resources.memory.on(_topic(question)) if _applies(note, run)]
