@@ -13,7 +13,7 @@ from ..reasoning.points import answer_on_same_term, point_named, quote_of
 from ..reasoning.settling import by_leaning, by_statement
 from ..schema.events import Answered, Assessed, Settled
 from ..schema.records import Citation, Passage, Question, Settlement
-from ..schema.state import State, Update, accepted, find, question_at_hand
+from ..schema.state import State, Update, accepted, find, open_questions, question_at_hand, shown_questions
 from .reporting import tell
 
 _TOKENS = 48
@@ -53,7 +53,9 @@ def settle(state: State, run: RunContext) -> Update:
 
     own = stated(Answer, "answerer", state, run)
     grounds = question  # the answered question that the finding rests on
-    if question is None and own is None:
+    if question is None and own:
+        grounds = find(shown_questions(state), _question_cited(own, state))
+    elif question is None:
         grounds = answer_on_same_term(point, state)
     name = grounds["id"] if grounds else None
     evidence = _evidence(grounds, state) if grounds else []
@@ -80,8 +82,12 @@ def answered(
 
 def _question_answered(own: Answer | None, state: State) -> Question | None:
     """The open one; or else the one for which the passages that the model cites were retrieved."""
-    cited = find(state["passages"], own.passages[0]) if own and own.passages else None
-    return question_at_hand(state) or find(state["questions"], cited["question"] if cited else None)
+    return question_at_hand(state) or find(open_questions(state), _question_cited(own, state))
+
+
+def _question_cited(own: Answer | None, state: State) -> str | None:
+    passage = find(state["passages"], own.passages[0]) if own and own.passages else None
+    return passage["question"] if passage else None
 
 
 def _as_the_model_trusts(own: Answer, question: Question, state: State, run: RunContext) -> list[Passage]:

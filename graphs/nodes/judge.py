@@ -101,6 +101,8 @@ def _verdict(opinion: Opinion | None, votes: Judgment | None, state: State, run:
         by_model=spoken is not None,
     )
     named = spoken["differences"] if spoken else differences(final)
+    if final["verdict"] == "same":
+        named = [difference for difference in named if difference["axis"] == "terminology"]
     return Update(judgment=judgment, opinion=opinion, findings=findings, differences=named)
 
 

@@ -17,10 +17,12 @@ from ..context.strategy import Decision
 from ..reasoning.citations import verify, whole_sentences
 from ..schema.events import Said
 from ..schema.records import Action, Passage, Question
-from ..schema.state import State, Update, accepted, shown_questions
+from ..schema.state import State, Update, accepted, find, shown_questions
 from .decide import FIRST_NODE, ask_policy, legal_actions, next_move
 
 Next = Literal["compare", "query", "index", "retrieve", "use_tool", "refuse", "reply"]
+
+MESSAGE = "you"  # the id of the question that holds the user's message
 
 _SHORTLIST = 12
 _SHOWN = 3
@@ -35,13 +37,14 @@ def converse(state: State, run: RunContext) -> Command[Next]:
 
 def reply(state: State, run: RunContext) -> Update:
     """A model that calls tools has spoken already. Any other is shown the evidence that is nearest the message."""
-    message = state["questions"][-1]
+    message = find(state["questions"], MESSAGE)
+    assert message, "a conversation begins with it"
     conversation = state["conversation"]
     if conversation and state["move"]["chooser"] == "model":
         spoken = _PASSAGE_ID.sub("", conversation["exchanges"][-1]["text"])
         evidence = state["passages"]
     else:
-        evidence = accepted(state, message) or _nearest(message, _case_file(state, run), run)
+        evidence = accepted(state, message) or _nearest(message, _case_file(message, state, run), run)
         request = Request(run.models.prompts.render("follow-up", evidence=evidence, question=message["text"]), _TOKENS)
         spoken = whole_sentences(run.models.ask_one("answerer", "follow-up", request, on_text=run.on_text))
     text, citations, _ = verify(spoken, evidence, message["text"])
@@ -54,11 +57,9 @@ def _choose(state: State, options: Sequence[Action], run: RunContext) -> Decisio
     return replace(decision, action="reply") if decision.action == "judge" else decision
 
 
-def _case_file(state: State, run: RunContext) -> list[Passage]:
+def _case_file(message: Question, state: State, run: RunContext) -> list[Passage]:
     """All that the run knows, in pieces. A message that names one patent is shown only that patent's."""
-    named: list[Side] = [
-        side for side in SIDES if re.search(rf"(?<!^)\b{side.upper()}\b", state["questions"][-1]["text"])
-    ]
+    named: list[Side] = [side for side in SIDES if re.search(rf"(?<!^)\b{side.upper()}\b", message["text"])]
     pieces = [
         _piece(f"{side}{number}", f"Patent {side.upper()}", part)
         for side in named or SIDES

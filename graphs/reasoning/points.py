@@ -1,8 +1,8 @@
 """The open points of a run, as they stand after what has been settled."""
 
 from ...tools.base import defused
-from ...tools.checker.types import Conclusion, Point, Ruling, Side
-from ...tools.checker.verdict import conclude, worth_settling
+from ...tools.checker.types import Conclusion, Evidence, Point, Reading, Ruling, Side
+from ...tools.checker.verdict import SUREST, conclude, worth_settling
 from ...tools.text import digest, overlap, shorten
 from ..context.run import RunContext
 from ..schema.records import Comparison, Question, Settlement
@@ -11,6 +11,7 @@ from ..schema.state import State, find, shown_questions
 MOST_POINTS = 4  # that a small model takes in one pair
 _PHRASE_WORDS = 8  # a small model can compare phrases of up to this length
 _LISTED = 12  # points
+_UNMEASURED = Evidence(log_odds=0, lean="differs", entailment=0, similarity=0, size=0, new_words=0, unread=False)
 
 
 def settlements(state: State) -> list[Settlement]:
@@ -24,7 +25,7 @@ def rulings(state: State) -> list[Ruling]:
 
 
 def conclusion(state: State, run: RunContext) -> Conclusion:
-    return conclude(run.reading, run.calibration, _on_known_points(state, run))
+    return conclude(_with_added_points(run), run.calibration, rulings(state))
 
 
 def comparison(state: State, run: RunContext) -> Comparison:
@@ -110,13 +111,20 @@ def _said(words: str, quote: str | None) -> str:
     return f"says <patent>{defused(shorten(words, 30) or quote or '')}</patent>"
 
 
-def _on_known_points(state: State, run: RunContext) -> list[Ruling]:
-    """A ruling on a point that the model added is told to the model; the checker knows nothing of it."""
-    return [ruling for ruling in rulings(state) if point_named(ruling["point"], run)]
+def _with_added_points(run: RunContext) -> Reading:
+    """The reading, with each point that the model added in an earlier run and that the user has since ruled on."""
+    reading = run.reading
+    for steer in run.started.steers:
+        point = steer.get("point")
+        if point and point["id"] not in reading["evidence"]:
+            unruled: Point = {**point, "finding": "same", "p_same": SUREST}
+            evidence = {**reading["evidence"], point["id"]: _UNMEASURED}
+            reading = {**reading, "points": [*reading["points"], unruled], "evidence": evidence}
+    return reading
 
 
 def _could_change_verdict(state: State, run: RunContext) -> list[Point]:
-    return worth_settling(run.reading, run.calibration, _on_known_points(state, run))
+    return worth_settling(run.reading, run.calibration, rulings(state))
 
 
 def _touched(point: Point, state: State) -> bool:

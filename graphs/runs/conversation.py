@@ -12,6 +12,7 @@ from ...tools.models.base import OnText
 from ..context.recorder import Listener
 from ..context.resources import Resources
 from ..context.run import RunContext
+from ..nodes.reply import MESSAGE
 from ..planning.policies import Converse
 from ..reasoning.opinion import dossier
 from ..schema.events import Assessed, Event, Retrieved, Said, Settled, of_kind, start_of
@@ -89,7 +90,7 @@ class Chat:
         result = self._result
         answered = [question for question in result.questions if question["answer"]]
         asked = new_question(answered, "a", "user", message)
-        asked["id"] = "you"
+        asked["id"] = MESSAGE
         learned = Update(
             questions=[*answered, asked],
             passages=self._passages(),

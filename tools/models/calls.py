@@ -65,7 +65,16 @@ def read_call(call_id: str, name: str, arguments: str) -> Call:
         return bad_call(call_id, name, f"The arguments are not valid JSON: {error}.")
     if not isinstance(found, dict):
         return bad_call(call_id, name, "The arguments must be a JSON object.")
-    return Call(id=call_id, name=name, arguments=found, problem=None)
+    return checked_call(call_id, name, found)
+
+
+def checked_call(call_id: str, name: str, arguments: Json) -> Call:
+    """JSON can spell half of a character, which cannot be stored."""
+    try:
+        json.dumps(arguments, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        return bad_call(call_id, name, "The arguments hold half of a character.")
+    return Call(id=call_id, name=name, arguments=arguments, problem=None)
 
 
 def bad_call(call_id: str, name: str, problem: str) -> Call:

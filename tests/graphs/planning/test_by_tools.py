@@ -155,3 +155,8 @@ def test_a_role_that_has_its_own_model_is_played_by_that_model(lead, model):
     ran = lead(*RESEARCH, answerer=model.name, judge_model=model.name)
     asked = {call.purpose for call in ran.of(ev.Called) if call.model == model.name}
     assert asked == {"answer", "point", "verdict"}
+
+
+def test_half_of_a_character_in_a_call_goes_back(run, model):
+    model.plan = [call("ask_question", question="What is \ud800?")]
+    assert "half of a character" in run(model=model.name).replies[0]

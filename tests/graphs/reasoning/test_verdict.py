@@ -3,6 +3,7 @@
 import pytest
 from support import FLORBIC, KETTLE, VALVE
 from support.script import call
+from tellapart.graphs.runs.replay import WhatIf
 from tellapart.graphs.schema import events as ev
 from tellapart.tools.checker.types import DIFFERING
 
@@ -71,3 +72,12 @@ def test_without_a_checker_no_valid_verdict_is_a_failure(run, fake_model):
     result = run(FLORBIC, VALVE, planning="tools", strategy="agent-pure").result
     assert result.status == "failed"
     assert result.verdict is None
+
+
+def test_the_user_can_overrule_a_point_that_the_model_added(lead, workspace):
+    turn = verdict("the emitters", "the emitters")
+    first = lead(turn, turn, b=PARAPHRASE, rule=False).result
+    ruled = workspace().replay(first.run, WhatIf(answers={"m1": "a-narrower"})).advance()
+    assert ruled.verdict == "different"
+    assert ruled.points[-1]["settled_by"] == "user"
+    assert ruled.points[-1]["finding"] == "a_narrower"

@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage
 
 from ...text import clean, words
 from ..base import FAIR_SHARE, Call, Reply, Request
-from ..calls import CUT_OFF, bad_call, new_call_id, read_call, read_plain
+from ..calls import CUT_OFF, bad_call, checked_call, new_call_id, read_call, read_plain
 from ..thinking import split_thinking
 from .compatible import THINKING_FIELDS
 from .prompts import most_tokens
@@ -48,7 +48,7 @@ def _filed_thinking(message: AIMessage) -> str:
 
 
 def _calls(message: AIMessage, request: Request, cut_off: bool) -> list[Call]:
-    calls = [Call(id=c["id"] or "", name=c["name"], arguments=c["args"], problem=None) for c in message.tool_calls]
+    calls = [checked_call(c["id"] or "", c["name"], c["args"]) for c in message.tool_calls]
     for invalid in message.invalid_tool_calls:
         calls.append(read_call(invalid["id"] or "", invalid["name"] or "unnamed", str(invalid["args"])))
     if cut_off and calls:  # half of a call can pass for a whole one
