@@ -84,16 +84,15 @@ def _stated_opinion(state: State, run: RunContext) -> Opinion | None:
 
 
 def _verdict(opinion: Opinion | None, votes: Judgment | None, state: State, run: RunContext) -> Update:
-    trust = _trust(opinion, run)
-    weighed = weigh(conclusion(state, run), opinion, trust, run.calibration)
+    weighed = weigh(conclusion(state, run), opinion, _trust(opinion, run), run.calibration)
     final = weighed.conclusion
-    judgment = _judgment(final, opinion, votes, trust, state, run)
+    judgment = _judgment(final, opinion, votes, weighed.model_weight, state, run)
     if run.strategy.checker:
         for caution in final["cautions"]:
             run.warn(caution)
     run.emit(Judged(judgment=judgment, opinion=opinion))
 
-    spoken = opinion if opinion and opinion["rationale"] and weighed.model_prevails else None
+    spoken = weighed.prevailing if weighed.prevailing and weighed.prevailing["rationale"] else None
     findings = Findings(
         points=final["points"],
         relation=final["relation"],
@@ -102,6 +101,8 @@ def _verdict(opinion: Opinion | None, votes: Judgment | None, state: State, run:
         by_model=spoken is not None,
     )
     named = spoken["differences"] if spoken else differences(final)
+    if final["verdict"] == "same":
+        named = [difference for difference in named if difference["axis"] == "terminology"]
     return Update(judgment=judgment, opinion=opinion, findings=findings, differences=named)
 
 
