@@ -1,6 +1,5 @@
 """How well and how fast claims are charted, by the checker alone."""
 
-import time
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
@@ -14,7 +13,7 @@ from ...tools.patents.passages import Passage, passages_of
 from ...tools.patents.references import Reference
 from ...tools.text import squeeze
 from ..datasets.disclosures import Application, disclosure_of, read_applications
-from .base import Figures, Inputs
+from .base import Figures, Inputs, timing
 
 LONG_REFERENCE = 85_000  # characters
 
@@ -67,9 +66,9 @@ def _accuracy(chosen: Sequence[Application], among: Sequence[Application], resou
 
 
 def _timed(claim: str, reference: Reference, resources: Resources) -> tuple[float, list[Row]]:
-    began = time.perf_counter()
-    rows = make_chart(Source(Reference(claims=ClaimSet({1: claim}))), Source(reference), resources).rows
-    return time.perf_counter() - began, rows
+    with timing() as watch:
+        rows = make_chart(Source(Reference(claims=ClaimSet({1: claim}))), Source(reference), resources).rows
+    return watch.seconds, rows
 
 
 def _shares(name: str, findings: Counter[Finding]) -> Figures:

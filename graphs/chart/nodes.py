@@ -56,7 +56,7 @@ def ask(state: ChartState, runtime: Runtime[ChartContext]) -> Update:
         reply = examiner.ask(Request(messages, options=YES_OR_NO))
     except PromptTooLong:
         return _given_up("it does not fit the model's context", state, runtime)
-    return _done(after_leaning(row, leaning(reply), examiner.skill.trust), state, runtime)
+    return _done(after_leaning(row, leaning(reply), examiner.skill), state, runtime)
 
 
 def think(state: ChartState, runtime: Runtime[ChartContext]) -> Update:

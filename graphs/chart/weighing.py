@@ -8,8 +8,10 @@ from ...tools.chart.types import Quote, Row
 from ...tools.checker.calibration import sigmoid
 from ...tools.text import shorten, squeeze
 from ..reasoning.leaning import bounded
+from ..schema.skill import Skill
 
 _REASON_WORDS = 80
+_CLEAR_FROM = 1.0  # log-odds
 
 
 def after_decision(row: Row, decision: Decide, quotes: list[Quote], trust: float) -> Row:
@@ -24,14 +26,16 @@ def after_decision(row: Row, decision: Decide, quotes: list[Quote], trust: float
     return _settled(row.quoting(quotes or row.quotes), p, reason)
 
 
-def after_leaning(row: Row, leaning: float, trust: float) -> Row:
-    """A yes or a no about the quoted passage is added to what the checker thought of it."""
-    p = sigmoid(_logit(row.p) + trust * leaning)
-    if finding_at(p) == "unclear":
+def after_leaning(row: Row, leaning: float, skill: Skill) -> Row:
+    """A clear yes or no about the quoted passage is added to what the checker thought of it.
+
+    A small model likes to say yes, so its leaning counts from the centre that was measured for it.
+    """
+    margin = leaning - skill.centre
+    p = sigmoid(_logit(row.p) + skill.trust * bounded(skill.slope * margin))
+    if abs(margin) < _CLEAR_FROM or finding_at(p) == "unclear":
         return _noted(row, "The language model does not settle it either.")
-    return _settled(
-        row, p, f"Asked whether this passage discloses it, the model said {'yes' if leaning > 0 else 'no'}."
-    )
+    return _settled(row, p, f"Asked whether this passage discloses it, it leaned to {'yes' if margin > 0 else 'no'}.")
 
 
 def _settled(row: Row, p: float, note: str) -> Row:
