@@ -1,11 +1,20 @@
 """learn and memory."""
 
 from pathlib import Path
-from typing import Any
 
 import click
+import pandas as pd
 
+from ...evals.datasets.paper_matches import load_matches
+from ...evals.learning.actions import learn_lessons
+from ...evals.learning.queries import PROMPT, QueryTuner
+from ...evals.reports.report import records
+from ...graphs.context.resources import Resources
+from ...graphs.schema.lessons import experience_path, load_experience
 from ...tools.errors import InputError
+from ...tools.formats.files import write_text
+from ...tools.text import counted
+from ..terminal.console import table, text
 from . import options as o
 from .frames import show_frame
 
@@ -26,11 +35,6 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
 
     A gain is how far p_same moved toward the truth. This replaces what was learned before for the same model.
     """
-    import pandas as pd
-
-    from ...evals.learning.actions import learn_lessons
-    from ...graphs.schema.lessons import experience_path, load_experience
-    from ...tools.formats.files import write_text
 
     home = o.load_settings({}).home
     experience = load_experience(home)
@@ -60,17 +64,11 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
 @click.option("--rounds", type=click.IntRange(1), default=4, help="Each tries an instruction and an example (4).")
 @o.json_option
 @o.settings_options("model", "prompts", "seed", "temperature", "embedder", "threads", "corpus", "offline", "set")
-def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], **sizes: int) -> None:
+def queries(patents: Path, out: Path, as_json: bool, settings: o.Flags, **sizes: int) -> None:
     """Tune the prompt that turns a patent into a query, by whether the patent's own paper is found.
 
     PATENTS is a table with the columns patent_abstract and paper_id, and one --corpus holds the papers.
     """
-    from ...evals.datasets.paper_matches import load_matches
-    from ...evals.learning.queries import PROMPT, QueryTuner
-    from ...evals.reports.report import records
-    from ...graphs.context.resources import Resources
-    from ...tools.formats.files import write_text
-
     loaded = o.load_settings(settings)
     if len(loaded.corpus) != 1:
         raise InputError("Name the papers with one --corpus.")
@@ -100,10 +98,6 @@ def queries(patents: Path, out: Path, as_json: bool, settings: dict[str, Any], *
 @o.json_option
 def memory(clear: bool, as_json: bool) -> None:
     """List the queries and verified answers that runs have left for later ones."""
-    from ...graphs.context.resources import Resources
-    from ...tools.text import counted
-    from ..terminal.console import table, text
-
     remembered = Resources(o.load_settings({})).memory
     notes = [
         {name: note[name] for name in ("run", "question", "query")}

@@ -84,17 +84,15 @@ def _stated_opinion(state: State, run: RunContext) -> Opinion | None:
 
 
 def _verdict(opinion: Opinion | None, votes: Judgment | None, state: State, run: RunContext) -> Update:
-    trust = _trust(opinion, run)
-    weighed = weigh(conclusion(state, run), opinion, trust, run.calibration)
+    weighed = weigh(conclusion(state, run), opinion, _trust(opinion, run), run.calibration)
     final = weighed.conclusion
-    judgment = _judgment(final, opinion, votes, trust, state, run)
+    judgment = _judgment(final, opinion, votes, weighed.model_weight, state, run)
     if run.strategy.checker:
         for caution in final["cautions"]:
             run.warn(caution)
-    _warn_of_dissent(judgment, run)
     run.emit(Judged(judgment=judgment, opinion=opinion))
 
-    spoken = opinion if opinion and opinion["rationale"] and weighed.model_prevails else None
+    spoken = weighed.prevailing if weighed.prevailing and weighed.prevailing["rationale"] else None
     findings = Findings(
         points=final["points"],
         relation=final["relation"],
@@ -103,6 +101,8 @@ def _verdict(opinion: Opinion | None, votes: Judgment | None, state: State, run:
         by_model=spoken is not None,
     )
     named = spoken["differences"] if spoken else differences(final)
+    if final["verdict"] == "same":
+        named = [difference for difference in named if difference["axis"] == "terminology"]
     return Update(judgment=judgment, opinion=opinion, findings=findings, differences=named)
 
 
@@ -135,16 +135,6 @@ def _judgment(
         judgment["checker_log_odds"] = round(alone["log_odds"], 4)
         judgment["checker_verdict"] = alone["verdict"]
     return judgment
-
-
-def _warn_of_dissent(judgment: Judgment, run: RunContext) -> None:
-    checker = judgment.get("checker_verdict")
-    model = judgment.get("model_verdict")
-    if {checker, model} == {"same", "different"}:
-        run.warn(
-            f"The checker finds the inventions {checker}, and the model finds them {model}. "
-            f"The model counts for {judgment['model_weight']:.0%} of the verdict."
-        )
 
 
 def _identical(run: RunContext) -> Update:

@@ -1,8 +1,8 @@
 """The open points of a run, as they stand after what has been settled."""
 
 from ...tools.base import defused
-from ...tools.checker.types import Conclusion, Point, Ruling, Side
-from ...tools.checker.verdict import conclude, worth_settling
+from ...tools.checker.types import Conclusion, Evidence, Point, Reading, Ruling, Side
+from ...tools.checker.verdict import SUREST, conclude, worth_settling
 from ...tools.text import digest, overlap, shorten
 from ..context.run import RunContext
 from ..schema.records import Comparison, Question, Settlement
@@ -11,6 +11,7 @@ from ..schema.state import State, find, shown_questions
 MOST_POINTS = 4  # that a small model takes in one pair
 _PHRASE_WORDS = 8  # a small model can compare phrases of up to this length
 _LISTED = 12  # points
+_UNMEASURED = Evidence(log_odds=0, lean="differs", entailment=0, similarity=0, size=0, new_words=0, unread=False)
 
 
 def settlements(state: State) -> list[Settlement]:
@@ -24,7 +25,7 @@ def rulings(state: State) -> list[Ruling]:
 
 
 def conclusion(state: State, run: RunContext) -> Conclusion:
-    return conclude(run.reading, run.calibration, _on_known_points(state, run))
+    return conclude(_with_added_points(run), run.calibration, rulings(state))
 
 
 def comparison(state: State, run: RunContext) -> Comparison:
@@ -87,7 +88,7 @@ def account_of(state: State, run: RunContext) -> str:
     """The points and the checker's verdict, for a model to read."""
     now = conclusion(state, run)
     unusual_first = sorted(now["points"], key=lambda point: point["p_same"])
-    lines = [_describe(point, run) for point in now["points"] if point in unusual_first[:_LISTED]]
+    lines = [describe_point(point, run) for point in now["points"] if point in unusual_first[:_LISTED]]
     if len(now["points"]) > _LISTED:
         lines.append(f"And {len(now['points']) - _LISTED} lesser points.")
     if run.strategy.checker:
@@ -95,12 +96,13 @@ def account_of(state: State, run: RunContext) -> str:
     return "\n".join(["Open points:" if now["points"] else "There is no open point.", *lines])
 
 
-def _describe(point: Point, run: RunContext) -> str:
+def describe_point(point: Point, run: RunContext) -> str:
     sides = [f"{side.upper()} {_said(words_of(point, side), quote_of(point, side))}" for side in ("a", "b")]
     line = f"{point['id']}: {'; '.join(sides)}."
     if point["settled_by"] and (run.strategy.checker or point["settled_by"] != "entailment"):
-        line += f" Finding: {point['finding']}, by {point['settled_by']}."
-    return line
+        finding = "the abstract is silent on this" if point["finding"] == "silent" else point["finding"]
+        return f"{line} Finding: {finding}, by {point['settled_by']}."
+    return f"{line} No finding yet."
 
 
 def _said(words: str, quote: str | None) -> str:
@@ -109,13 +111,20 @@ def _said(words: str, quote: str | None) -> str:
     return f"says <patent>{defused(shorten(words, 30) or quote or '')}</patent>"
 
 
-def _on_known_points(state: State, run: RunContext) -> list[Ruling]:
-    """A ruling on a point that the model added is told to the model; the checker knows nothing of it."""
-    return [ruling for ruling in rulings(state) if point_named(ruling["point"], run)]
+def _with_added_points(run: RunContext) -> Reading:
+    """The reading, with each point that the model added in an earlier run and that the user has since ruled on."""
+    reading = run.reading
+    for steer in run.started.steers:
+        point = steer.get("point")
+        if point and point["id"] not in reading["evidence"]:
+            unruled: Point = {**point, "finding": "same", "p_same": SUREST}
+            evidence = {**reading["evidence"], point["id"]: _UNMEASURED}
+            reading = {**reading, "points": [*reading["points"], unruled], "evidence": evidence}
+    return reading
 
 
 def _could_change_verdict(state: State, run: RunContext) -> list[Point]:
-    return worth_settling(run.reading, run.calibration, _on_known_points(state, run))
+    return worth_settling(run.reading, run.calibration, rulings(state))
 
 
 def _touched(point: Point, state: State) -> bool:

@@ -28,7 +28,8 @@ def unexplained_acronym(documents: Documents, place: Place) -> Term | None:
 def replaced_term(documents: Documents, place: Place, pieces: Pieces, is_decisive: bool) -> Term | None:
     """The shorter of two names that stand in the same place, if either is an acronym or a rare word.
 
-    Where the verdict hangs on the place, so is any compound: "secret sharing" is a term made of common words.
+    So is a compound with an unusual word, and any compound where the verdict hangs on the place:
+    "secret sharing" is a term made of common words.
     """
     if place.opinion.kind not in ("wording", "preamble") or not all(part.content for part in place.parts.values()):
         return None
@@ -42,7 +43,8 @@ def replaced_term(documents: Documents, place: Place, pieces: Pieces, is_decisiv
         return acronym
     is_rare = any(pieces(word) >= _RARE_FROM for name in names for word in _words(name))
     is_compound = any(len(_words(name)) > 1 for name in names)
-    if is_rare or (is_compound and is_decisive):
+    unusual = [name for name in names if any(_is_unusual(word, pieces) for word in _words(name))]
+    if is_rare or (is_compound and (is_decisive or unusual)):
         return min(names, key=lambda name: (len(_words(name)), len(name.text)))
     return None
 
@@ -55,11 +57,14 @@ def jargon(documents: Documents, pieces: Pieces) -> Term | None:
         if acronyms and len(set(acronyms)) >= _DENSE * size:
             return acronyms[0]
         own = map(document.written, _unshared(documents, side, document.tokens) if size <= _BRIEF else [])
-        if word := next(
-            (word for word in own if not word.endswith(("s", "ing", *_NOT_A_NOUN)) and pieces(word) > 1), None
-        ):
+        if word := next((word for word in own if _is_unusual(word, pieces)), None):
             return Term(word, side, opaque=True)
     return None
+
+
+def _is_unusual(word: str, pieces: Pieces) -> bool:
+    """The tokenizer does not know it whole, and an ending is not the reason."""
+    return not word.endswith(("s", "ing", *_NOT_A_NOUN)) and pieces(word) > 1
 
 
 def _unshared(documents: Documents, side: Side, tokens: Iterable[Token]) -> list[Token]:
