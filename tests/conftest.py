@@ -1,4 +1,4 @@
-"""Every test has an empty home, and reaches only loopback servers. Unless it is marked `slow`, its encoders are fakes."""
+"""Every test has an empty home, and reaches only loopback servers. Only a `slow` one has real encoders."""
 
 import json
 import os

@@ -23,7 +23,7 @@ class AskQuestion(BaseModel):
 
 
 class Answer(BaseModel):
-    """Answer your question about a point, or settle the point outright, with the patents in view. Passages are cited here."""
+    """Answer your question, or settle a point outright, with the patents in view. Passages are cited here."""
 
     model_config = ConfigDict(title="answer")
 

@@ -19,9 +19,9 @@ from zipfile import BadZipFile
 import numpy as np
 from filelock import FileLock, Timeout
 
-from ..storage.cache import Cache
-from ..models.encoders import Embedder
 from ..errors import SourceError, one_line
+from ..models.encoders import Embedder
+from ..storage.cache import Cache
 from ..text import digest
 
 log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..storage.cache import Cache
 from ..models.encoders import Embedder
+from ..storage.cache import Cache
 from ..text import digest
 
 
