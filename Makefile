@@ -29,7 +29,7 @@ test: install .venv/llama-samples
 	@$(BIN)/python -m pytest
 
 test-quick: install
-	@$(BIN)/python -m pytest -q -m 'not slow'
+	@$(BIN)/python -m pytest -q -m 'not slow' -n auto
 
 lint: install
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ from tellapart.agent import Agent
 
 STREAMS = ROOT / "tests" / "fixtures" / "streams"
 FIXED = ["checker", "baseline", "questions", "self-talk", "science", "placebo", "cot", "cot-few-shot"]
-UNSTEADY = {"at", "seconds", "run", "version", "prompts_digest", "calibration"}
+UNSTEADY = {"at", "seconds", "run", "version", "prompts_digest", "calibration", "settings"}
 
 
 def steady(value):

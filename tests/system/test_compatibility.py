@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 import pytest
 import tellapart.agent as api
-from support import KETTLE, ROOT
+from support import FLORBIC, KETTLE, ROOT
 from tellapart.agent.cli.root import cli as root
 from tellapart.agent.repl.commands import COMMANDS
 from tellapart.agent.repl.prompt import CHOICES
@@ -123,7 +123,7 @@ def test_all_else_of_format_2_opens(cli, home):
     [
         ("runs", ["runs"]),
         ("memory", ["memory"]),
-        ("cache", ["trace", "last"]),
+        ("cache", ["judge", KETTLE, FLORBIC, "--strategy", "checker"]),
         ("patents", ["patents", "show", "9000001"]),
     ],
 )

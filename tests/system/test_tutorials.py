@@ -34,6 +34,7 @@ def follow(cli, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_the_researchers_walk(follow, model, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(tmp_path)
     output = follow("tutorial-researcher.md", **{"openai:MODEL@http://127.0.0.1:8080": model.name})
