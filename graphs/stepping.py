@@ -25,7 +25,6 @@ class Runs(Protocol):
     """Where a graph gets its runs from."""
 
     def begin(self, texts: Texts, runtime: Runtime[RunContext]) -> RunContext: ...
-
     def find(self, state: State, runtime: Runtime[RunContext]) -> RunContext: ...
 
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field, SkipValidation
 
 from .base import Tool, fenced
 from .literature.catalogue import Found
+from .literature.shelf import IndexedPapers, Retrieval, Shelf
 from .retrieval.hybrid import Hit
-from .retrieval.shelf import IndexedPapers, Retrieval, Shelf
 from .text import counted
 
 # A model names papers by id. The caller supplies the papers that the run has found.

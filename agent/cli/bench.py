@@ -35,7 +35,6 @@ def bench(
 
     With no NAME: agent, tokens, growth and science, on bundled data. The model is `small` unless you name another.
     """
-
     if listing:
         show_frame(pd.DataFrame({"name": name, "measures": line} for name, line in benchmarks.listing().items()))
         return

@@ -1,6 +1,6 @@
 """sweep, report and study."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -18,37 +18,26 @@ from ..terminal.console import labelled, text
 from ..trace.page import trace_page
 from ..workflows.inputs import resolve
 from . import options as o
+from .flags import Callback
 from .frames import show_frame
 
 _OVERVIEW = ("scores", "comparisons", "loop")
+_SWEEP_OPTIONS = [
+    click.option("--out", type=o.FILE, metavar="DIR", help="The results' folder. Use it again to resume or extend."),
+    click.option("--sample", type=click.IntRange(1), help="Use a seeded, stratified sample of this many pairs."),
+    click.option("--label", type=click.Choice(["same", "different"]), help="The label of pairs that have none."),
+    click.option("--dry-run", is_flag=True, help="Estimate the calls, tokens and time, and do nothing."),
+    click.option("--workers", type=click.IntRange(1), default=1, help="Processes here, each with its own model."),
+    click.option("--concurrency", type=click.IntRange(1), help="Requests in flight to a model server (8)."),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+    o.column_option,
+    o.json_option,
+    o.settings_options(),
+]
 
 
-def sweep_options(command: Callable[..., int]) -> Callable[..., int]:
-    for option in reversed(
-        [
-            click.option(
-                "--out",
-                type=o.FILE,
-                metavar="DIR",
-                help="The folder for the results. Use it again to resume or extend.",
-            ),
-            click.option(
-                "--sample", type=click.IntRange(1), help="Use a seeded, stratified sample of this many pairs."
-            ),
-            click.option(
-                "--label", type=click.Choice(["same", "different"]), help="The label of pairs that have none."
-            ),
-            click.option("--dry-run", is_flag=True, help="Estimate the calls, tokens and time, and do nothing."),
-            click.option(
-                "--workers", type=click.IntRange(1), default=1, help="Processes here, each with its own model."
-            ),
-            click.option("--concurrency", type=click.IntRange(1), help="Requests in flight to a model server (8)."),
-            click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-            o.column_option,
-            o.json_option,
-            o.settings_options(),
-        ]
-    ):
+def sweep_options(command: Callback) -> Callback:
+    for option in reversed(_SWEEP_OPTIONS):
         command = option(command)
     return command
 
@@ -72,7 +61,6 @@ def sweep(
     PAIRS is a CSV, Parquet or JSON Lines file, `examples` for the bundled pairs, or a TOML file that describes the
     sweep. Give a setting several values with commas: --strategy baseline,science --k 1,3,6. `--strategy all` runs all.
     """
-
     o.errors()
     plan = make_plan(pairs, settings | more, resolve=_text_of)
     if dry_run:
@@ -98,7 +86,6 @@ def report(
     folders: tuple[Path, ...], html: Path | None, folder: Path | None, latex: bool, against: str | None, as_json: bool
 ) -> None:
     """Report on one sweep, or on several side by side. No model is called."""
-
     made = make_report(folders, against)
     if html:
         write_text(html, report_page(made, trace_page))
@@ -137,7 +124,6 @@ def study(
 
     Give --model several values, smallest first, for the studies that compare sizes.
     """
-
     o.errors()
     if name is None:
         listing = studies.catalogue(pairs, settings | more)
@@ -166,7 +152,6 @@ def study(
 
 
 def _text_of(value: str, settings: Settings) -> str:
-
     given = resolve(value, settings.home)
     if given.confidential and settings.source and not settings.offline:
         raise InputError(f"{value} may be confidential, and a sweep cannot ask before it searches. Add --source none.")
@@ -180,7 +165,6 @@ def _required(out: Path | None) -> Path:
 
 
 def _run(plan: Plan, out: Path, workers: int, scheduler: str | None) -> int:
-
     try:
         with o.progress("Pairs") as update:
             run_sweep(plan, out, workers=workers, scheduler=scheduler, progress=update)
@@ -191,7 +175,6 @@ def _run(plan: Plan, out: Path, workers: int, scheduler: str | None) -> int:
 
 
 def _show_estimate(plan: Plan, workers: int, as_json: bool, found: Estimate | None = None) -> int:
-
     found = found or estimate(plan.load(), plan.cells, workers)
     if as_json:
         o.print_json(vars(found))
@@ -207,7 +190,6 @@ def _show_estimate(plan: Plan, workers: int, as_json: bool, found: Estimate | No
 
 
 def _show_report(made: Report, as_json: bool, names: Sequence[str]) -> None:
-
     if as_json:
         o.print_json(made.as_json())
         return

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ...graphs.schema.settings import Settings
-from ..workflows.outputs import SWEEP_FILES, check_output, check_sweep_folder
+from ..outputs import SWEEP_FILES, check_output, check_sweep_folder
 from .flags import Callback
 
 _OUTPUT_FLAGS = {"--out", "--html", "--memo"}

@@ -35,7 +35,6 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
 
     A gain is how far p_same moved toward the truth. This replaces what was learned before for the same model.
     """
-
     home = o.load_settings({}).home
     experience = load_experience(home)
     learned = learn_lessons(folders, price)

@@ -5,11 +5,11 @@ from pathlib import Path
 from ...graphs.schema.result import Result
 from ...tools.formats.spreadsheets import check_sheet_path, write_sheet
 from ...tools.patents.references import Part
+from ..outputs import check_output
 from ..terminal.console import clip, labelled, text
 from ..terminal.results import summary
 from ..terminal.signals import INTERRUPTED
 from ..workflows.batch import judge_rows, read_pairs, sheet_rows, unjudged
-from ..workflows.outputs import check_output
 from . import options as o
 
 _WIDEST_ID = 24

@@ -64,7 +64,6 @@ def make(source: Path | None, out: Path, sample: int, kinds: str, settings: o.Fl
     SOURCE is a set of pairs of different patents, whose sampled rows are kept. With none, the imported patents are
     used.
     """
-
     if source and source.resolve() == out.resolve():
         raise InputError(f"{out} is also the input, and would be overwritten. Choose another name for --out.")
     loaded = o.load_settings(settings)
@@ -97,7 +96,6 @@ def embedded(settings: o.Flags, selection: Selection, scheduler: str | None) -> 
 
 
 def _day(spelled: str, of_year: str) -> str:
-
     day = read_date(f"{spelled}-{of_year}" if len(spelled) == 4 else spelled)
     if spelled and not day:
         raise InputError(f"{spelled!r} is not a date. Write it as 2015 or 2015-06-30.")
@@ -105,7 +103,6 @@ def _day(spelled: str, of_year: str) -> str:
 
 
 def _show_statistics(path: Path, as_json: bool) -> None:
-
     found = pair_statistics(path)
     if as_json:
         o.print_json(found)

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...tools.chart.terms import Glossary
 from ...tools.chart.types import Chart, ClaimChart, ClaimFinding, Finding, Quote, Row
 from ...tools.formats.files import check_writable, write_text
-from ..workflows.outputs import check_output
+from ..outputs import check_output
 from . import check_paper_path, write_paper
 from .paper import (
     Cell,

@@ -8,8 +8,8 @@ from ...tools.errors import InputError
 from ...tools.patents.references import Part
 from ...tools.storage.runs import RunStore
 from ...tools.text import clean, words
+from ..outputs import runs_read_from
 from .inputs import locate, resolve
-from .outputs import runs_read_from
 
 _FEWEST_WORDS = 4  # fewer would match runs that have nothing to do with it
 

@@ -10,8 +10,8 @@ from ...tools.checker.reader import Checker
 from ...tools.compare import ComparePatents
 from ...tools.description import SearchDescription
 from ...tools.literature.catalogue import CORPUS, CachedCatalogue, Catalogue
+from ...tools.literature.shelf import Retrieval, Shelf
 from ...tools.passages import ReadPapers, RetrievePassages
-from ...tools.retrieval.shelf import Retrieval, Shelf
 from ...tools.search import Search, search_tool
 from ...tools.storage.cache import RunCache
 from ...tools.storage.fingerprints import Fingerprints

@@ -136,20 +136,29 @@ def _six_questions(side: Side, run: RunContext) -> list[tuple[Level, str]]:
 
 
 def _replies(waiting: list[Question], state: State, run: RunContext) -> dict[str, Reply]:
-    """By question id. No batch depends on k or on the order of the texts, so sweeps over those share their answers.
-
-    A prompt with passages is a batch of its own. Short prompts decode several times faster together, so a local model
-    answers all twelve of those at once.
-    """
-    batches = [[question] for question in waiting]
-    if "search" not in state["steps"] and not server_name(run.models.name("answerer")):
-        batches = [sorted(state["questions"], key=lambda question: question["text"])]
+    """By question id. A batch is in the same order whichever patent comes first, so both orders share it."""
     replies = {}
-    for batch in batches:
+    for questions in filter(None, _batches(waiting, state, run)):
+        batch = sorted(questions, key=lambda question: question["text"])
         ids = [question["id"] for question in batch]
         requests = [_answer_request(question, state, run) for question in batch]
         replies.update(zip(ids, run.models.ask("answerer", "answer", requests, ids), strict=True))
     return replies
+
+
+def _batches(waiting: list[Question], state: State, run: RunContext) -> list[list[Question]]:
+    """A local model decodes a batch together, as far as its context allows. A server does its own batching.
+
+    A batch is cached whole. Answers without passages are cheap, so all twelve are written, and every k shares them.
+    Those with passages go in two halves, so that k = 3 pays for one and k = 6 reuses it.
+    """
+    if server_name(run.models.name("answerer")):
+        return [[question] for question in waiting]
+    if "search" not in state["steps"]:
+        return [state["questions"]]
+    by_patent = [[question for question in waiting if question["patent"] == side] for side in SIDES]
+    first_half = [question for questions in by_patent for question in questions[:3]]
+    return [first_half, [question for question in waiting if question not in first_half]]
 
 
 def _answer_request(question: Question, state: State, run: RunContext) -> Request:

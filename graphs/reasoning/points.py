@@ -113,14 +113,14 @@ def _said(words: str, quote: str | None) -> str:
 
 def _with_added_points(run: RunContext) -> Reading:
     """The reading, with each point that the model added in an earlier run and that the user has since ruled on."""
-    reading = run.reading
+    points = list(run.reading["points"])
+    evidence = dict(run.reading["evidence"])
     for steer in run.started.steers:
         point = steer.get("point")
-        if point and point["id"] not in reading["evidence"]:
-            unruled: Point = {**point, "finding": "same", "p_same": SUREST}
-            evidence = {**reading["evidence"], point["id"]: _UNMEASURED}
-            reading = {**reading, "points": [*reading["points"], unruled], "evidence": evidence}
-    return reading
+        if point and point["id"] not in evidence:
+            points.append({**point, "finding": "same", "p_same": SUREST})
+            evidence[point["id"]] = _UNMEASURED
+    return {**run.reading, "points": points, "evidence": evidence}
 
 
 def _could_change_verdict(state: State, run: RunContext) -> list[Point]:

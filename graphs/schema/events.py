@@ -10,8 +10,8 @@ from typing_extensions import TypedDict
 from ...tools.checker.types import Difference, Side
 from ...tools.errors import InputError
 from ...tools.literature.catalogue import Outcome
+from ...tools.literature.shelf import IndexEntry
 from ...tools.models.base import Call, Json
-from ...tools.retrieval.shelf import IndexEntry
 from ...tools.storage.runs import Envelope, RunStore
 from .lessons import Lesson
 from .records import (

@@ -58,7 +58,6 @@ class SearchOutcome:
 
 class Catalogue(Protocol):
     def search(self, source: str, text: str, limit: int) -> SearchOutcome: ...
-
     def full_text(self, paper: Found) -> PaperText: ...
 
 

@@ -26,7 +26,8 @@ EMBEDDERS = {
     "specter2": "allenai/specter2_base",
 }
 _SPECTER2_ADAPTER = "allenai/specter2"
-_BATCH_TOKENS = 1024
+_CPU_BATCH_TOKENS = 1024
+_GPU_BATCH_TOKENS = 32_768
 _SPECIAL_TOKENS = 4  # the most that a tokenizer puts around a pair
 
 # torch and transformers take seconds to import, so this module cannot name their types.
@@ -113,20 +114,21 @@ class Encoder:
             unique = sorted(set(inputs))
             encoded = tokenizer(unique, truncation=True, max_length=self.max_tokens)
             rows = {}
-            for batch in _of_like_length([len(ids) for ids in encoded["input_ids"]]):
+            room = _CPU_BATCH_TOKENS if model.device.type == "cpu" else _GPU_BATCH_TOKENS
+            for batch in _of_like_length([len(ids) for ids in encoded["input_ids"]], room):
                 fields = {key: [encoded[key][i] for i in batch] for key in encoded}
                 padded = tokenizer.pad(fields, return_tensors="pt").to(model.device)
-                output = read(model(**padded), padded["attention_mask"]).cpu().numpy()
+                output = read(model(**padded), padded["attention_mask"]).float().cpu().numpy()
                 rows.update(zip((unique[i] for i in batch), output, strict=True))
             return np.stack([rows[item] for item in inputs])
 
 
-def _of_like_length(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Batches of positions, the longest first, that need little padding."""
+def _of_like_length(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
+    """Batches of positions, the longest first, that need little padding and hold at most `room` tokens."""
     waiting = sorted(range(len(lengths)), key=lambda i: -lengths[i])
     while waiting:
         longest = lengths[waiting[0]]
-        most = max(1, _BATCH_TOKENS // longest)
+        most = max(1, room // longest)
         batch = [i for i in waiting[:most] if lengths[i] >= 0.8 * longest - 8]
         waiting = waiting[len(batch) :]
         yield batch
@@ -198,7 +200,7 @@ class Embedder(Encoder):
         return means / np.linalg.norm(means, axis=1, keepdims=True)
 
     def _pool(self, output: Tensor, mask: Tensor) -> Tensor:
-        hidden = output.last_hidden_state
+        hidden = output.last_hidden_state.float()  # a sum in half precision could overflow
         if self._first_token:
             return hidden[:, 0]
         return (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)

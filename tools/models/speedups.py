@@ -14,7 +14,7 @@ Attention = Any
 
 def accelerated(model: Model) -> Model:
     if torch.cuda.is_available():
-        return model.to("cuda")
+        return model.half().to("cuda")
     if torch.backends.mps.is_available():
         return model.to("mps")
     if model.dtype == torch.float32:

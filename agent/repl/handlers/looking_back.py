@@ -4,11 +4,11 @@ from pathlib import Path
 
 from ....tools.errors import InputError
 from ....tools.formats.files import write_text
+from ...outputs import check_output
 from ...terminal.tables import runs_table
 from ...trace.memo import write_memo
 from ...trace.page import trace_page
 from ...trace.terminal import show_influence, show_parting, show_trace
-from ...workflows.outputs import check_output
 from ..session import Session
 
 

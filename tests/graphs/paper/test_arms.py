@@ -85,6 +85,17 @@ def test_the_questions_arm_shows_no_answer(run, fake_model):
     assert "\nA: " not in last_message(fake_model)
 
 
+def test_science_answers_in_two_batches_and_a_larger_k_reuses_the_first(run, fake_model, monkeypatch):
+    sizes = []
+    complete = fake_model.complete
+    monkeypatch.setattr(fake_model, "complete", lambda asked, *rest: sizes.append(len(asked)) or complete(asked, *rest))
+    run(b=KETTLE, strategy="science", k=3)
+    assert sizes[-2:] == [6, 3]  # the answers, and the votes
+    sizes.clear()
+    run(b=KETTLE, strategy="science", k=6)
+    assert sizes == [6, 3]
+
+
 def test_the_placebo_is_as_long_as_the_answer_and_from_its_paper(run, arxiv):
     science = run(b=KETTLE, strategy="science", k=1)
     assert {seen.query["max_results"] for seen in arxiv.seen if seen.query} == {"10"}

@@ -56,6 +56,17 @@ def test_paecter_is_the_mean_of_its_tokens(tmp_path):
     assert cosine(ours, model(**tokens).last_hidden_state[0].mean(0)) > 0.995
 
 
+def test_half_precision_as_on_a_gpu_gives_the_same_vectors(tmp_path):
+    tiny_bert(tmp_path / "bert")
+    embedder = Embedder(str(tmp_path / "bert"))
+    embedder.plain = True
+    before = embedder.embed([FLORBIC, KETTLE])
+    embedder.load().model.half()
+    after = embedder.embed([FLORBIC, KETTLE])
+    assert after.dtype == np.float32
+    np.testing.assert_allclose(after, before, atol=5e-3)
+
+
 def test_streamlining_deberta_changes_no_score():
     """One batch has padding, and the other has distances beyond the buckets that are exact."""
     from tellapart.tools.models.speedups import streamline

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from ...tools.errors import InputError
-from ...tools.storage.runs import RunStore
+from ..tools.errors import InputError
+from ..tools.storage.runs import RunStore
 
 SWEEP_FILES = ("results.csv", "manifest.json")
 

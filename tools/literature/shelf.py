@@ -9,13 +9,13 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from ..errors import SourceError
-from ..literature.catalogue import DAY, Catalogue, Found, PaperText, abstract_of, is_local, paper_key
 from ..models.encoders import Reranker
+from ..retrieval.chroma import Index, chunks
+from ..retrieval.hybrid import Hit, by_cosine, hybrid
 from ..storage.cache import RunCache
 from ..storage.fingerprints import Fingerprints
 from ..text import digest, shorten
-from .chroma import Index, chunks
-from .hybrid import Hit, by_cosine, hybrid
+from .catalogue import DAY, Catalogue, Found, PaperText, abstract_of, is_local, paper_key
 
 Retrieval = Literal["hybrid", "cosine"]
 
