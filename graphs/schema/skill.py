@@ -38,7 +38,7 @@ def skills_path(home: Path) -> Path:
 
 
 def own_skills(home: Path) -> Skills:
-    """Those that the user measured with `learn calibration`."""
+    """Those that the user measured with `tellapart calibrate`."""
     path = skills_path(home)
     return read_record(path, Skills) if path.exists() else Skills()
 
