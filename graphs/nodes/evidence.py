@@ -11,9 +11,11 @@ from ...tools.errors import SourceError
 from ...tools.literature.catalogue import Found
 from ...tools.models.base import Request
 from ...tools.passages import ReadArguments, RetrieveArguments
+from ...tools.text import overlap
 from ..context.run import RunContext
 from ..reasoning.calls import arguments_of
 from ..reasoning.citations import gist
+from ..reasoning.exam import skill_of
 from ..reasoning.leaning import YES_OR_NO, leaning
 from ..schema.events import Assessed, Indexed, Retrieved, Searched
 from ..schema.records import Passage, Question
@@ -74,8 +76,8 @@ def retrieve(state: State, run: RunContext) -> Command[Literal["assess", "decide
 
 
 def assess(state: State, run: RunContext) -> Update:
-    """The model accepts or rejects the new passages, the best first, until it has enough. Some strategies use all."""
-    asked = {question["id"]: question["text"] for question in _served(state)}
+    """The new passages are accepted or rejected, the best first, until there are enough. Some strategies use all."""
+    asked = {question["id"]: question for question in _served(state)}
     new = [passage for passage in state["passages"] if passage["accepted"] is None and passage["question"] in asked]
     assessed: list[Passage] = []
     for passage in new:
@@ -84,8 +86,7 @@ def assess(state: State, run: RunContext) -> Update:
         elif sum(bool(one["accepted"]) for one in assessed) == _ENOUGH:
             event = Assessed(passage={**passage, "accepted": False}, chooser="budget")
         else:
-            useful = _usefulness(passage, asked[passage["question"]], run)
-            event = Assessed(passage={**passage, "accepted": useful > 0.5}, chooser="model", probability=useful)
+            event = _assessed(passage, asked[passage["question"]], run)
         run.emit(event)
         assessed.append(event.passage)
     kept = [passage for passage in assessed if passage["accepted"]]
@@ -151,6 +152,15 @@ def _new_passages(
         )
         for number, hit in enumerate((hit for hit in hits if hit.text not in seen), len(known) + 1)
     ]
+
+
+def _assessed(passage: Passage, question: Question, run: RunContext) -> Assessed:
+    """Where the model has shown no skill, a passage is accepted if it holds the term."""
+    if question["term"] and not skill_of("answerer", run).trust:
+        holds_term = overlap(question["term"], passage["text"]) == 1
+        return Assessed(passage={**passage, "accepted": holds_term}, chooser="rule")
+    useful = _usefulness(passage, question["text"], run)
+    return Assessed(passage={**passage, "accepted": useful > 0.5}, chooser="model", probability=useful)
 
 
 def _usefulness(passage: Passage, question: str, run: RunContext) -> float:

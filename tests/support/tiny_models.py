@@ -33,7 +33,7 @@ def tiny_qwen3(path, template):
     """Qwen3's architecture and vocabulary, with one narrow layer."""
     writer = gguf.GGUFWriter(path, "qwen3")
     writer.add_block_count(1)
-    writer.add_context_length(2048)
+    writer.add_context_length(8192)
     writer.add_embedding_length(_WIDTH)
     writer.add_feed_forward_length(_WIDTH)
     writer.add_head_count(1)

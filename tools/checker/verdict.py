@@ -37,6 +37,8 @@ SUREST = 0.99
 _UNDECIDED = 0.6  # log-odds that lie inside every undecided band
 _TERM = 2.0  # the most log-odds, either way, at a term of art
 _UNMATCHED = -5.0  # the log-odds of entailment below which the other text is taken to lack an element
+_REJECTED = -2.0  # and that below which other words are taken to say something else
+_ANOTHER_STEP = -1.5  # the log-odds of such a point: different, but not surely, as no fit stands behind it
 _BEYOND_DOUBT = 0.03  # below this p_same, no knowledge is likely to make two phrases the same
 _CONTAINED = 0.8  # the coverage from which a reworded text is said to hold all of the other
 _AXES: dict[PointKind, Axis] = {
@@ -146,7 +148,10 @@ def _checked_points(reading: Reading, calibration: Calibration) -> list[Point]:
             continue
         log_odds = evidence["log_odds"]
         if point["id"] in odds:
-            log_odds = _humbled(reading, point, evidence, fitted + log_odds - weakest)
+            log_odds += fitted - weakest
+            if _is_another_step(reading, point, evidence):
+                log_odds = min(log_odds, _ANOTHER_STEP)
+            log_odds = _humbled(reading, point, evidence, log_odds)
         if _is_unmatched(reading, evidence):
             log_odds = min(log_odds, _UNDECIDED)
         p_same = _bounded(sigmoid(log_odds))
@@ -154,6 +159,14 @@ def _checked_points(reading: Reading, calibration: Calibration) -> list[Point]:
         settled_by = None if finding == "unclear" or not reading["encoders"] else "entailment"
         points.append({**point, "finding": finding, "p_same": p_same, "settled_by": settled_by})
     return points
+
+
+def _is_another_step(reading: Reading, point: Point, evidence: Evidence) -> bool:
+    """A fit to claims of two categories forgives the words that recasting adds. It must not forgive another step."""
+    is_in_body = point["a_element"] != "a1" and point["b_element"] != "b1"
+    is_substantial = point["kind"] in ("wording", "arrangement", "unmatched") or evidence["new_words"] > 2
+    is_rejected = (evidence["entailment"] or 0.0) < _REJECTED
+    return reading["recast"] and reading["edited"] and is_in_body and is_substantial and is_rejected
 
 
 def _is_unmatched(reading: Reading, evidence: Evidence) -> bool:

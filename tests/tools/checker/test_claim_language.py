@@ -10,6 +10,8 @@ STEPS = "A method of baking bread. {} The loaf is cooled on a rack."
 
 DIFFERENT = [
     ("quantity", "distinct", "a heater of 3 mW", "a heater of 3 MW"),
+    ("quantity", "distinct", "a link of 10 Mb/s", "a link of 10 MB/s"),
+    ("quantity", "distinct", "a coating of 2 mS/cm", "a coating of 2 S/cm"),
     ("quantity", "distinct", "a seal held at -40 °C", "a seal held at 40 °C"),
     ("quantity", "distinct", "a valve that opens at > 5 bar", "a valve that opens at < 5 bar"),
     ("quantity", "b_narrower", "a seal with 10 to 20% carbon", "a seal with 15% carbon"),
@@ -32,6 +34,8 @@ DIFFERENT = [
 SAME = [
     ("a gap of 0.05 mm", "a gap of 50 µm"),
     ("a drive at 0.2 kHz", "a drive at 200 Hz"),
+    ("a link of 1 Gb/s", "a link of 1000 Mbps"),
+    ("an alarm if the level falls below 20%", "an alarm if the level is under 20%"),
     ("a plurality of vanes", "two or more vanes"),
     ("a seal of at least one of rubber and wax", "a seal of rubber and/or wax"),
     ("an inlet larger than the outlet", "an outlet smaller than the inlet"),

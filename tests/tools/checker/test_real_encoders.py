@@ -14,7 +14,8 @@ CLAIM = (
 def test_a_synonym_is_the_same_and_a_narrower_word_is_not(judged):
     claim = "1. A lock comprising: a bolt; and a reader that releases the bolt when a {} presents a card."
     assert judged(claim.format("person"), claim.format("human"))["verdict"] == "same"
-    assert judged(claim.format("person"), claim.format("child"))["relation"] == "b_narrower"
+    claim = "1. A lock comprising: a bolt made of {}; and a reader that releases the bolt."
+    assert judged(claim.format("metal"), claim.format("steel"))["relation"] == "b_narrower"
 
 
 def test_a_claim_is_not_the_same_as_an_abstract_without_its_main_steps(judged):
@@ -35,6 +36,19 @@ def test_a_claim_is_the_same_as_an_abstract_with_its_steps(judged):
     assert judged(CLAIM, abstract)["verdict"] == "same"
 
 
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [("blur", "same"), ("sharpen", "different"), ("transmit", "different"), ("crop the face; and blur", "different")],
+)
+def test_a_system_is_the_same_as_a_method_only_with_the_same_steps(judged, step, verdict):
+    method = "1. A method comprising: receiving an image; detecting a face in the image; and blurring the face."
+    system = (
+        "7. A system comprising: a processor; and a memory storing instructions that cause the processor to: "
+        f"receive an image; detect a face in the image; and {step} the face."
+    )
+    assert judged(method, system)["verdict"] == verdict
+
+
 def test_reworded_steps_in_reversed_order_are_not_the_same(judged):
     a = "1. A method of finishing a panel, comprising: sanding the panel; painting the sanded panel; and drying it."
     b = "1. A board treatment process comprising: coating a board with paint; abrading the coated board; and curing it."
@@ -48,6 +62,14 @@ def test_jargon_against_plain_words_is_not_called_different(judged):
         "and feeds the grid by switching pulses of varying width."
     )
     assert judged(a, b)["verdict"] != "different"
+
+
+@pytest.mark.parametrize(("word", "term"), [("zentrode", "zentrode"), ("thermistor", None)])
+def test_only_a_word_that_the_encoders_do_not_know_leaves_a_pair_undecided(judged, word, term):
+    text = "A water filter holds a {} between two plates, and a pump drives the water past it."
+    conclusion = judged(text.format(word), text.format("magnet"))
+    assert conclusion["points"][0]["term"] == term
+    assert conclusion["verdict"] == ("undecided" if term else "different")
 
 
 def test_the_literature_tells_a_meaning_from_a_lookalike(checker):

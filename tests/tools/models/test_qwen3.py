@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from support import FLORBIC, NOTES, VALVE
 from support.conversations import CASE, SEARCH, YES_OR_NO, continued
 from support.tiny_models import llama_sample, tiny_qwen3
+from tellapart.agent import Agent
 from tellapart.tools.models.base import Request
 from tellapart.tools.models.llama.model import LlamaModel
 
@@ -12,9 +14,14 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def qwen(tmp_path_factory):
+def qwen_file(tmp_path_factory):
     template = llama_sample("Qwen-Qwen3-0.6B.jinja").read_text(encoding="utf-8")
-    return LlamaModel(tiny_qwen3(tmp_path_factory.mktemp("qwen") / "tiny.gguf", template), 2048, 1)
+    return tiny_qwen3(tmp_path_factory.mktemp("qwen") / "tiny.gguf", template)
+
+
+@pytest.fixture(scope="module")
+def qwen(qwen_file):
+    return LlamaModel(qwen_file, 2048, 1)
 
 
 def prompt(model, request):
@@ -28,6 +35,14 @@ def test_noise_makes_a_valid_call(qwen, seed):
     assert call["problem"] is None
     assert list(call["arguments"]) == {"search": ["query"], "judge": ["verdict"]}[call["name"]]
     assert not reply.cut_off
+
+
+def test_it_is_offered_all_the_agents_tools_and_its_noise_leaves_the_verdict_alone(qwen_file):
+    settings = {"corpus": NOTES, "max_steps": 3, "threads": 1}
+    events = list(Agent(model=str(qwen_file), planning="tools", **settings).stream(FLORBIC, VALVE))
+    result = events[-1].result
+    assert [event for event in events if event.kind == "decided" and event.chooser == "model"]
+    assert result.p_same == Agent(strategy="checker", **settings).judge(FLORBIC, VALVE).p_same
 
 
 def test_the_prompt_is_in_qwens_own_form_with_thinking_off(qwen):

@@ -64,6 +64,9 @@ class Document:
         start, end = self.elements[index]
         return self.text[start:end]
 
+    def recites_carrier(self, index: int) -> bool:
+        return bool(_RECITES_CARRIER.search(self.element_text(index)))
+
     def written(self, token: Token) -> str:
         return self.text[token.start : token.end]
 
@@ -105,8 +108,7 @@ def _document(text: str, acronyms: Mapping[str, str]) -> Document:
 def _without_carrier(document: Document) -> Document:
     kept: list[Token] = []
     for index, tokens in enumerate(document.tokens_by_element):
-        recites = _RECITES_CARRIER.search(document.element_text(index))
-        dropped = _CARRIER | _NEAR_CARRIER if recites else _CARRIER
+        dropped = _CARRIER | _NEAR_CARRIER if document.recites_carrier(index) else _CARRIER
         for token in tokens:
             if token.key not in dropped:
                 kept.append(token)

@@ -17,7 +17,7 @@ _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,3}(?!\d)|\d{1,12})(?:\.\d{1,12})?|\.\d{1,12}"
 _POWER = r"(?:[eE]|\s?[x×]\s?10\^?)(?=[-−+]?\d)([-−+]?\d{1,2})"
 _NUMBER = rf"[-−–+]?(?:(?:{_DIGITS})(?:{_POWER})?π?|π)|(?i:{'|'.join(_NUMBER_WORDS)})\b"
 
-_SYMBOL = r"[pnµμumcdkMGT]?(?:mol|Hz|Pa|eV|Wh|Ah|bar|bps|bit|[mgsAKNJWVFΩTLlMB])"
+_SYMBOL = r"[kMGT]b|[pnµμumcdkMGT]?(?:mol|Hz|Pa|eV|Wh|Ah|Da|Gy|Sv|Bq|cal|bar|bps|bit|[mgsAKNJWVFΩTLlMBHS])"
 _NAME = (
     r"(?:pico|nano|micro|milli|centi|kilo|mega|giga|tera)?"
     r"(?:met(?:er|re)|gram|second|amp(?:ere)?|kelvin|mole|hertz|newton|pascal|joule|watt|volt|farad|ohm|lit(?:er|re)"
@@ -33,8 +33,9 @@ _ABOUT = r"(?i:(?:about|approximately|around|substantially)\s+|[~≈]\s?)?"
 _BOUND = (
     r"(?i:(?P<at_least>at\s+least|not?\s+(?:less|fewer|lower)\s+than|(?:greater|more)\s+than\s+or\s+equal\s+to|≥|>=)"
     r"|(?P<at_most>at\s+most|up\s+to|not?\s+(?:more|greater|higher)\s+than|less\s+than\s+or\s+equal\s+to|≤|<=)"
-    r"|(?P<over>(?:more|greater|higher|larger)\s+than|above|over|exceed(?:s|ing)|in\s+excess\s+of|>)"
-    r"|(?P<under>(?:less|fewer|lower|smaller)\s+than|below|under|<)"
+    r"|(?P<over>(?:more|greater|higher|larger)\s+than|(?:ris(?:es?|ing)\s+)?(?:above|over)|exceed(?:s|ing)?"
+    r"|in\s+excess\s+of|>)"
+    r"|(?P<under>(?:less|fewer|lower|smaller)\s+than|(?:(?:fall|drop)(?:s|ing|ping)?\s+)?(?:below|beneath|under)|<)"
     r"|(?P<between>between)|exactly)"
 )
 QUANTITY = re.compile(
@@ -104,6 +105,7 @@ def _unit_name(written: str) -> str:
         return "degF" if re.search("[F℉]", written) else "degC"
     if re.fullmatch(_PERCENT, written):
         return "percent"
+    written = re.sub(r"\b([kMGT])b\b", r"\1bit", written)  # to pint, b is a barn
     return _ALIASES.get(written) or re.sub(r"\sper\s", "/", re.sub(r"([23])", r"**\1", written))
 
 

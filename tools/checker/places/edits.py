@@ -113,7 +113,8 @@ def _place(documents: Documents, change: Change) -> Place | None:
     opinion = judge_arrangement(documents, change) or judge_change(documents, parts, surplus)
     if opinion is None:
         return None
-    is_restated = not opinion.sure and not new_words and size < _LIMITATION
+    is_addition = sum(map(bool, surplus.values())) == 1
+    is_restated = is_addition and not opinion.sure and not new_words and size < _LIMITATION
     if is_restated and is_recast(*documents.values()):  # a system names again what does each step of the method
         return None
     return Place(parts, opinion, size, new_words)

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from ..language.document import Documents, is_recast
+from ..language.document import Document, Documents, is_recast
 from ..language.quantities import AT_LEAST_ONE, PLURALITY, Quantity, compare_quantities
 from ..types import NARROWER, OTHER, SIDES, Finding, Side
-from .place import Opinion, Part
+from .place import Opinion, Part, content_keys
 
 Parts = dict[Side, Part]
 Rule = Callable[[Parts], Opinion | None]
@@ -157,10 +157,17 @@ def _addition(documents: Documents, parts: Parts, surplus: dict[Side, Counter[st
     side = max(SIDES, key=lambda side: surplus[side].total())
     if _in_preamble(documents, parts):
         return Opinion("preamble", NARROWER[side])
-    if surplus[side].total() < LIMITATION_WORDS:
+    if surplus[side].total() < LIMITATION_WORDS and not _is_whole_limitation(documents[side], parts[side]):
         return Opinion("addition", NARROWER[side])
     are_like_claims = all(document.claim for document in documents.values()) and not is_recast(*documents.values())
     return Opinion("unmatched", NARROWER[side], sure=are_like_claims and len(surplus[side]) >= LIMITATION_WORDS)
+
+
+def _is_whole_limitation(document: Document, part: Part) -> bool:
+    """However short. The processor or medium that carries a method's steps is none."""
+    element = content_keys(document.tokens_by_element[part.element])
+    is_whole = len(element) > 1 and set(element) <= set(part.content)
+    return document.claim is not None and is_whole and not document.recites_carrier(part.element)
 
 
 def _in_preamble(documents: Documents, parts: Parts) -> bool:

@@ -61,7 +61,7 @@ def _read(documents: Documents, places: Sequence[Place], judge: PhraseJudge) -> 
                 log_odds=_log_odds(place, entailment, similarity),
                 lean=_lean(place, entailment, first),
                 entailment=entailment.lower,
-                term=replaced_term(documents, place, judge.pieces, is_decisive=len(places) <= _FEW),
+                term=replaced_term(documents, place, judge, is_decisive=len(places) <= _FEW),
             )
         measured.append(found)
     return measured

@@ -42,7 +42,7 @@ def measure_passages(documents: Documents, cosine: float, judge: PhraseJudge | N
     disclosed = _corrected(estimates, entailments)
 
     may_hide = cosine > _JARGON_FROM and max(whole or [0.0]) > _REJECTED
-    term = jargon(documents, judge.pieces) if judge and may_hide and not claim_side(documents) else None
+    term = jargon(documents, judge) if judge and may_hide and not claim_side(documents) else None
     places = [
         _measured(documents, matches, owned, disclosed[owned], entailments.get(owned), term) for owned in doubtful
     ]

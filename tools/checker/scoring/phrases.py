@@ -41,7 +41,12 @@ class PhraseJudge:
         return (vectors[::2] * vectors[1::2]).sum(axis=1).astype(float).round(4).tolist()
 
     def pieces(self, word: str) -> int:
+        """How many the embedder's small vocabulary needs for the word: the more, the rarer."""
         return len(self.embedder.token_spans(word))
+
+    def knows(self, word: str) -> bool:
+        """Whether the entailment model's large vocabulary has the word whole, as it has most technical words."""
+        return len(self.entailer.token_spans(word)) == 1
 
     def entails(self, pairs: Sequence[Phrases]) -> list[float]:
         """The log-odds that each premise entails its hypothesis."""

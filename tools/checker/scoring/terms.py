@@ -1,15 +1,16 @@
 """Terms of art: the words of a place that are worth looking up, as the encoders may not know them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from dataclasses import replace
 
+from ...text import stem
 from ..language.document import Document, Documents
 from ..language.tokens import Token
 from ..places.place import Part, Place, content_keys
 from ..types import OTHER, Side
 from .measured import Term
-
-Pieces = Callable[[str], int]  # how many pieces a tokenizer needs for a word: the more, the rarer
+from .phrases import PhraseJudge
 
 _ACRONYM = re.compile(r"(?=\w*[A-Z]\w*[A-Z])[A-Za-z0-9]{2,10}")
 _RARE_FROM = 4  # pieces
@@ -25,7 +26,7 @@ def unexplained_acronym(documents: Documents, place: Place) -> Term | None:
     return next(found, None)
 
 
-def replaced_term(documents: Documents, place: Place, pieces: Pieces, is_decisive: bool) -> Term | None:
+def replaced_term(documents: Documents, place: Place, judge: PhraseJudge, is_decisive: bool) -> Term | None:
     """The shorter of two names that stand in the same place, if either is an acronym or a rare word.
 
     So is a compound with an unusual word, and any compound where the verdict hangs on the place:
@@ -41,15 +42,17 @@ def replaced_term(documents: Documents, place: Place, pieces: Pieces, is_decisiv
     acronym = unexplained_acronym(documents, place)
     if acronym and any(name.side == acronym.side for name in names):
         return acronym
-    is_rare = any(pieces(word) >= _RARE_FROM for name in names for word in _words(name))
+    if unknown := [name for name in names if _has_unknown_word(documents, name, judge)]:
+        return replace(min(unknown, key=_length), opaque=True)
+    is_rare = any(judge.pieces(word) >= _RARE_FROM for name in names for word in _words(name))
     is_compound = any(len(_words(name)) > 1 for name in names)
-    unusual = [name for name in names if any(_is_unusual(word, pieces) for word in _words(name))]
+    unusual = [name for name in names if any(_is_unusual(word, judge) for word in _words(name))]
     if is_rare or (is_compound and (is_decisive or unusual)):
-        return min(names, key=lambda name: (len(_words(name)), len(name.text)))
+        return min(names, key=_length)
     return None
 
 
-def jargon(documents: Documents, pieces: Pieces) -> Term | None:
+def jargon(documents: Documents, judge: PhraseJudge) -> Term | None:
     """A term on which a whole text turns: the text is dense with acronyms, or is brief and has an unusual word."""
     for side, document in documents.items():
         size = len(content_keys(document.tokens))
@@ -57,14 +60,24 @@ def jargon(documents: Documents, pieces: Pieces) -> Term | None:
         if acronyms and len(set(acronyms)) >= _DENSE * size:
             return acronyms[0]
         own = map(document.written, _unshared(documents, side, document.tokens) if size <= _BRIEF else [])
-        if word := next((word for word in own if _is_unusual(word, pieces)), None):
+        if word := next((word for word in own if _is_unusual(word, judge)), None):
             return Term(word, side, opaque=True)
     return None
 
 
-def _is_unusual(word: str, pieces: Pieces) -> bool:
+def _is_unusual(word: str, judge: PhraseJudge) -> bool:
     """The tokenizer does not know it whole, and an ending is not the reason."""
-    return not word.endswith(("s", "ing", *_NOT_A_NOUN)) and pieces(word) > 1
+    return not word.endswith(("s", "ing", *_NOT_A_NOUN)) and judge.pieces(word) > 1
+
+
+def _has_unknown_word(documents: Documents, name: Term, judge: PhraseJudge) -> bool:
+    """A word that neither encoder knows, and that the other text does not use."""
+    own = [word for word in _words(name) if stem(word.lower()) not in documents[OTHER[name.side]].vocabulary]
+    return any(word.isalpha() and _is_unusual(word, judge) and not judge.knows(word) for word in own)
+
+
+def _length(name: Term) -> tuple[int, int]:
+    return len(_words(name)), len(name.text)
 
 
 def _unshared(documents: Documents, side: Side, tokens: Iterable[Token]) -> list[Token]:

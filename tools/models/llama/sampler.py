@@ -21,7 +21,7 @@ class Sampler:
         if grammar:
             self._grammar = lib.llama_sampler_init_grammar(engine.vocab, grammar.encode(), b"root")
             if not self._grammar:
-                raise ModelError(f"llama.cpp cannot read this grammar: {grammar!r}")
+                raise ModelError("llama.cpp cannot hold the model to this schema. Simplify your tool's arguments.")
             weakref.finalize(self, lib.llama_sampler_free, self._grammar).atexit = False
 
     def sample(self, logits: np.ndarray) -> int:
