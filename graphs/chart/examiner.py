@@ -1,6 +1,5 @@
 """The language model that takes a chart's unclear rows, and how far it counts."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +11,10 @@ from ...tools.storage.fingerprints import Fingerprints
 from ..context.models import Models
 from ..context.prompts import Prompts
 from ..context.resources import Resources
-from ..reasoning.exam import bundled, examine
+from ..reasoning.exam import examined_once
 from ..runs.spec import prepare
 from ..schema.events import RunSpec
 from ..schema.skill import Planning, Skill
-
-log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -55,17 +52,8 @@ class Examiner:
     @cached_property
     def skill(self) -> Skill:
         """As it was measured before, or else by the test that it would take before its first run."""
-        if known := self.spec.skills.get(self.name):
-            return known
-        models = self.models.apart("exam")
-        items = bundled(self.planning)
-
-        def sit() -> dict[str, object]:
-            log.info("%s has not been measured, so it takes a test of %d short pairs (once) ...", self.name, len(items))
-            return examine(models, "judge", self.planning, items).model_dump()
-
-        key = (models.fingerprint("judge"), self.planning, models.prompts.digest)
-        return Skill.model_validate(models.cache.get("skill", key, sit))
+        known = self.spec.skills.get(self.name)
+        return known or examined_once(self.models.apart("exam"), "judge", self.planning, on_measured=lambda _: None)
 
     def ask(self, request: Request) -> Reply:
         return self.models.ask_one("judge", "chart", request)

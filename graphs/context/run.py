@@ -1,5 +1,6 @@
 """One run's context, which every node and policy is handed."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from ...tools.checker.reader import read_words
 from ...tools.checker.types import Reading, Side
 from ...tools.literature.catalogue import Catalogue
 from ...tools.models.base import OnText
+from ...tools.models.time_limit import OutOfTime, time_limit
 from ...tools.storage.cache import RunCache
 from ...tools.storage.fingerprints import Fingerprints
 from ..schema.events import Event, Started
@@ -21,6 +23,8 @@ from .recorder import Recorder
 from .resources import Resources
 from .strategy import Strategy
 from .toolbox import Toolbox
+
+_LEAST_READING_SECONDS = 5  # enough for abstracts and claims, so that they are read however small the budget
 
 
 @dataclass
@@ -78,7 +82,13 @@ class RunContext:
         """The two texts side by side: as the checker reads them, or by their words alone in a strategy without it."""
         if not self.strategy.checker:
             return read_words(self.started.a, self.started.b)
-        return self.tools.compare_patents.use(a=self.started.a, b=self.started.b)
+        seconds = max(self.settings.max_seconds, _LEAST_READING_SECONDS) if self.started.timed else math.inf
+        try:
+            with time_limit(seconds):
+                return self.tools.compare_patents.use(a=self.started.a, b=self.started.b)
+        except OutOfTime:
+            self.warn("The checker ran out of time. Raise --max-seconds, or compare shorter texts.", degraded=True)
+            return read_words(self.started.a, self.started.b)
 
     def planning(self, role: Role) -> Planning:
         name = self.settings.model_for(role)

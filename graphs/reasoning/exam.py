@@ -6,7 +6,7 @@ Its pairs are model-written, and none is in any set on which we report. Half are
 import json
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -71,20 +71,25 @@ def bundled(planning: Planning) -> list[Item]:
     return [Item(row["a"], row["b"], row["label"] == "same") for row in rows if planning in row["for"]]
 
 
-def _examined(role: Role, run: RunContext) -> Skill:
-    name = run.models.name(role)
-    planning = run.planning(role)
+def examined_once(models: Models, role: Role, planning: Planning, on_measured: Callable[[Skill], None]) -> Skill:
+    """By the bundled test, unless the cache has its result."""
+    settings = models.resources.settings
     items = bundled(planning)
-    key = (run.models.fingerprint(role), planning, run.models.prompts.digest, run.settings.home)
+    key = (models.fingerprint(role), planning, models.prompts.digest)
 
     def sit() -> Json:
+        name = models.name(role)
         log.info("%s has not been measured, so it takes a test of %d short pairs (once) ...", name, len(items))
-        skill = examine(run.models.apart("exam"), role, planning, items)
-        run.emit(Measured(skill=skill))
+        skill = examine(models.apart("exam"), role, planning, items)
+        on_measured(skill)
         return skill.model_dump()
 
-    with run.resources.loaded.lock(key):  # the runs of a sweep wait for the first one's test
-        return Skill.model_validate(run.cache.get("skill", key[:-1], sit, fresh=not run.settings.cache))
+    with models.resources.loaded.lock((*key, settings.home)):  # the runs of a sweep wait for the first one's test
+        return Skill.model_validate(models.cache.get("skill", key, sit, fresh=not settings.cache))
+
+
+def _examined(role: Role, run: RunContext) -> Skill:
+    return examined_once(run.models, role, run.planning(role), lambda skill: run.emit(Measured(skill=skill)))
 
 
 def _whole_pairs(models: Models, role: Role, items: Sequence[Item]) -> Skill:

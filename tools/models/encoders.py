@@ -17,6 +17,7 @@ import numpy as np
 from ..errors import InputError, TellapartError, missing_extra, one_line
 from ..text import Span
 from .hub import fetch_folder
+from .time_limit import metered
 
 log = logging.getLogger(__name__)
 
@@ -118,7 +119,8 @@ class Encoder:
             for batch in _of_like_length([len(ids) for ids in encoded["input_ids"]], room):
                 fields = {key: [encoded[key][i] for i in batch] for key in encoded}
                 padded = tokenizer.pad(fields, return_tensors="pt").to(model.device)
-                output = read(model(**padded), padded["attention_mask"]).float().cpu().numpy()
+                with metered():
+                    output = read(model(**padded), padded["attention_mask"]).float().cpu().numpy()
                 rows.update(zip((unique[i] for i in batch), output, strict=True))
             return np.stack([rows[item] for item in inputs])
 

@@ -1,6 +1,9 @@
 """Faults that only the real encoders can show."""
 
 import pytest
+from tellapart.agent import Agent
+from tellapart.evals.benchmarks.material import long_text
+from tellapart.graphs.context import run
 from tellapart.tools.checker.verdict import differences
 
 pytestmark = pytest.mark.slow
@@ -79,6 +82,15 @@ def test_the_literature_tells_a_meaning_from_a_lookalike(checker):
     [lookalike] = checker.read(text.format("LDPC"), text.format("repeated retransmission"))["points"]
     assert checker.reread(meaning, passages) > 0
     assert checker.reread(lookalike, passages) < 0
+
+
+def test_max_seconds_stops_the_reading_of_a_long_text(monkeypatch):
+    monkeypatch.setattr(run, "_LEAST_READING_SECONDS", 1e-9)
+    agent = Agent(strategy="checker", offline=True, max_seconds=0.05)
+    result = agent.judge(" ".join(long_text(9000, seed=1)), " ".join(long_text(9000, seed=2)))
+    assert result.status == "truncated"
+    assert not result.calibrated
+    assert "The checker ran out of time" in " ".join(result.warnings)
 
 
 def test_the_entailment_model_reads_past_its_limit(checker):

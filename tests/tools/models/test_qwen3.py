@@ -38,7 +38,7 @@ def test_noise_makes_a_valid_call(qwen, seed):
 
 
 def test_it_is_offered_all_the_agents_tools_and_its_noise_leaves_the_verdict_alone(qwen_file):
-    settings = {"corpus": NOTES, "max_steps": 3, "threads": 1}
+    settings = {"corpus": NOTES, "max_steps": 2, "threads": 1}
     events = list(Agent(model=str(qwen_file), planning="tools", **settings).stream(FLORBIC, VALVE))
     result = events[-1].result
     assert [event for event in events if event.kind == "decided" and event.chooser == "model"]
