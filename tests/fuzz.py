@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing of one group of property tests. It needs `pip install atheris`.
 
-python tests/fuzz.py numbers|tables|documents|drafts|claims|queries|replies|papers [SECONDS]
+python tests/fuzz.py numbers|tables|documents|drafts|claims|literature|replies [SECONDS]
 """
 
 import os
@@ -14,21 +14,21 @@ from hypothesis import is_hypothesis_test, settings
 
 TESTS = Path(__file__).resolve().parent
 
-# A group is the properties of some test files, or those of graphs/test_parsers.py that are named test_GROUP_...
 FILES = {
     "numbers": ["tools/patents/test_numbers.py", "tools/formats/test_dates.py"],
     "tables": ["tools/formats/test_tables.py", "tools/patents/test_exports.py"],
     "documents": ["tools/formats/test_word.py", "tools/formats/test_pages.py"],
     "drafts": ["tools/patents/test_drafts.py", "tools/patents/test_claims.py", "tools/patents/test_passages.py"],
+    "claims": ["tools/checker/test_quantities.py"],
+    "literature": ["tools/literature/test_queries.py", "tools/literature/test_fulltext.py"],
+    "replies": ["graphs/reasoning/test_replies.py", "tools/models/test_calls.py"],
 }
 
 
 def properties_of(group):
-    files = FILES.get(group, ["graphs/test_parsers.py"])
-    prefix = "test_" if group in FILES else f"test_{group}_"
     with atheris.instrument_imports(include=["tellapart"], enable_loader_override=False):
-        modules = [runpy.run_path(str(TESTS / file)) for file in files]
-    tests = [test for module in modules for name, test in module.items() if name.startswith(prefix)]
+        modules = [runpy.run_path(str(TESTS / file)) for file in FILES.get(group, [])]
+    tests = [test for module in modules for name, test in module.items() if name.startswith("test_")]
     return [test.hypothesis.fuzz_one_input for test in tests if is_hypothesis_test(test)]
 
 

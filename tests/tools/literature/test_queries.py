@@ -1,8 +1,31 @@
 """What may go out as a query, and the stand-in that evaluates it as arXiv would."""
 
+from datetime import date
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support.arxiv import PAPERS, paper, search
-from tellapart.tools.literature.queries import arxiv_queries, outgoing, phrases
+from support.soup import soup
+from tellapart.tools.literature.queries import MAX_WORDS, arxiv_queries, outgoing, phrases
+from tellapart.tools.text import STOPWORDS, sentences, words
+
+QUERY = soup("florbic ", "gate ", "one-way ", "of ", "the ", ", ", ". ", '"', "(", ")", " AND ", "ANDNOT ", "ti:", "*")
+
+
+@given(QUERY, st.none() | st.dates(min_value=date(1992, 1, 1)))
+def test_any_text_makes_queries_that_arxiv_can_evaluate(text, before):
+    for query in arxiv_queries(text, before):
+        assert all(found in PAPERS for found in search(query, PAPERS))
+
+
+@given(QUERY)
+def test_no_query_holds_a_sentence_of_a_private_text(text):
+    sent = set(words(outgoing(text, [text])))
+    assert len(sent) <= MAX_WORDS
+    for sentence in sentences(text):
+        secret = set(words(sentence)) - STOPWORDS
+        assert len(secret) <= 1 or not secret <= sent
 
 
 @pytest.mark.parametrize(
