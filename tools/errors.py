@@ -31,6 +31,10 @@ class SourceOffline(SourceError):
     """An outside source was wanted, and `--offline` forbids it."""
 
 
+class NoSuchDocument(SourceError):
+    """A source answered that it has no full text of a paper, so asking again would not help."""
+
+
 def missing_extra(what: str, extra: str) -> InputError:
     return InputError(f"{what} needs an optional part. Run `{install_command(extra)}`.")
 

@@ -48,7 +48,7 @@ def index(state: State, run: RunContext) -> Command[Literal["retrieve", "assess"
         return Command(update=Update(), goto="assess")
     run.emit(Indexed(papers=indexed.entries))
     for warning in indexed.warnings:
-        run.warn(warning, degraded=True)
+        run.warn(warning, degraded=indexed.degraded)
     update = Update(
         search={**search, "papers": indexed.papers}, papers={paper["id"]: paper for paper in indexed.papers}
     )

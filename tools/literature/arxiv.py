@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 import arxiv
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
-from ..errors import SourceError
+from ..errors import NoSuchDocument, SourceError
 from ..text import squeeze, words
 from .base import FullText, Paper, Query
 from .fulltext import from_html, from_pdf
@@ -66,6 +66,8 @@ class Arxiv:
 
     def _document(self, path: str, limit: int) -> bytes:
         page = self._fetcher.get(f"https://{_EXPORT}/{path}", limit)
+        if page.status_code == 404:
+            raise NoSuchDocument("HTTP 404")
         if page.status_code != 200:
             raise SourceError(f"HTTP {page.status_code}")
         if not (page.content.startswith(b"%PDF") or b"ltx_document" in page.content):

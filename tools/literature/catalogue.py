@@ -9,7 +9,7 @@ from typing import Literal, NotRequired, Protocol
 
 from typing_extensions import TypedDict
 
-from ..errors import SourceError, SourceOffline
+from ..errors import NoSuchDocument, SourceError, SourceOffline
 from ..storage.cache import RunCache
 from ..storage.fingerprints import Fingerprints
 from ..text import clean, squeeze
@@ -19,6 +19,7 @@ CORPUS = "corpus:"  # a local source is named by this and its path
 DAY = 86_400.0
 _LABELS = {"arxiv": "arXiv", "scholar": "Google Scholar"}
 _LONGEST_ABSTRACT = 5000  # characters
+_HAS_NONE = "the source has none"
 
 Outcome = Literal["found", "nothing", "failed", "skipped"]
 
@@ -99,7 +100,9 @@ class CachedCatalogue:
         if is_local(paper["source"]):
             return self._full_text(paper)
         key = paper_key(paper, self.fingerprints)
-        return self.cache.get("fulltext", key, lambda: self._full_text(paper), ok=lambda text: not text["problem"])
+        return self.cache.get(
+            "fulltext", key, lambda: self._full_text(paper), ok=lambda text: not may_pass(text["problem"])
+        )
 
     def _search(self, source: str, query: Query) -> _StoredSearch:
         self.fingerprints.verify(source)
@@ -124,6 +127,8 @@ class CachedCatalogue:
             full = self.open_source(paper["source"]).full_text(wanted)
         except SourceOffline:
             return abstract_of(paper, "it is not in the cache, and the run is offline")
+        except NoSuchDocument:
+            return abstract_of(paper, _HAS_NONE)
         except (SourceError, OSError) as error:
             return abstract_of(paper, str(error))
         if full is None or not clean(full.text).strip():
@@ -148,6 +153,11 @@ def paper_key(paper: Found, fingerprints: Fingerprints) -> list[str | None]:
 def abstract_of(paper: Found, problem: str | None = None) -> PaperText:
     text = paper["abstract"] or paper["title"] or paper["id"]
     return PaperText(text=text, level="snippet" if paper["snippet"] else "abstract", problem=problem)
+
+
+def may_pass(problem: str | None) -> bool:
+    """Whether a later try could get the full text. Only then is a run that went without it degraded."""
+    return problem not in (None, _HAS_NONE)
 
 
 def merged(results: Sequence[Sequence[Found]]) -> list[Found]:

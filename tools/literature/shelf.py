@@ -15,7 +15,7 @@ from ..retrieval.hybrid import Hit, by_cosine, hybrid
 from ..storage.cache import RunCache
 from ..storage.fingerprints import Fingerprints
 from ..text import digest, shorten
-from .catalogue import DAY, Catalogue, Found, PaperText, abstract_of, is_local, paper_key
+from .catalogue import DAY, Catalogue, Found, PaperText, abstract_of, is_local, may_pass, paper_key
 
 Retrieval = Literal["hybrid", "cosine"]
 
@@ -35,6 +35,7 @@ class IndexedPapers:
     papers: list[Found]  # each with the `level` and `digest` of the text that was indexed
     entries: list[IndexEntry]
     warnings: list[str]
+    degraded: bool
 
 
 class _Stored(TypedDict):
@@ -74,9 +75,9 @@ class Shelf:
             [self.encoders, keys, [paper["abstract"] for paper in papers], in_full],
             lambda: [self._store(text) for text in self._fetched(papers, in_full)],
             max_age=30 * DAY,
-            ok=lambda rows: not any(row["problem"] for row in rows),
+            ok=lambda rows: not any(may_pass(row["problem"]) for row in rows),
         )
-        indexed = IndexedPapers([], [], [])
+        indexed = IndexedPapers([], [], [], degraded=any(may_pass(row["problem"]) for row in rows))
         lacking: dict[str, list[str]] = defaultdict(list)
         for paper, row in zip(papers, rows, strict=True):
             indexed.papers.append({**paper, "level": row["level"], "digest": row["digest"]})

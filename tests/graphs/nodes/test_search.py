@@ -71,6 +71,7 @@ def test_one_missing_pdf_costs_only_that_papers_full_text(run, arxiv):
     ran = run(strategy="science", k=1)
     assert [row["level"] for row in ran.of(ev.Indexed)[0].papers] == ["pdf", "abstract", "pdf"]
     assert "No full text for arxiv:2003.00002" in ran.result.warnings[0]
+    assert not ran.result.degraded  # no later try would find it, so a sweep scores the row
 
 
 def test_only_papers_worth_reading_are_fetched(run, arxiv):

@@ -10,6 +10,7 @@ from llama_cpp import Llama
 from support.conversations import CASE, JUDGE, continued
 from tellapart.tools.errors import InputError
 from tellapart.tools.models.base import Request
+from tellapart.tools.models.llama import engine
 from tellapart.tools.models.llama.model import LlamaModel
 from tellapart.tools.models.llama.sampler import TOP_K, likeliest
 from tellapart.tools.models.weights import model_file
@@ -64,6 +65,16 @@ def test_perplexity_matches_the_plain_logits(ours, plain):
     tokens = plain.tokenize(text.encode(), add_bos=False)
     expected = np.exp(-logprobs_of(plain, tokens)[np.arange(len(tokens) - 1), tokens[1:]].mean())
     assert ours.perplexity(text) == pytest.approx(expected, rel=0.1)
+
+
+def test_the_context_grows_for_a_long_prompt_and_no_reply_changes(monkeypatch):
+    monkeypatch.setattr(engine, "_FIRST_CONTEXT", 256)
+    model = LlamaModel(model_file("starter-135m"), 1024, 1)
+    short = asking("Is ice hot? Answer yes or no.", options=("yes", "no"))
+    (before,) = model.complete([short])
+    (long,) = model.complete([asking("Name a river. " * 80, max_tokens=2)])
+    assert long.prompt_tokens > 256
+    assert model.complete([short]) == [before]
 
 
 def test_a_shared_prefix_is_computed_once(ours):

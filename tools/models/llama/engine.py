@@ -5,6 +5,7 @@ import logging
 import weakref
 from collections import OrderedDict, defaultdict
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ lib: Any = llama_cpp  # ctypes bindings, whose annotations reject ordinary argum
 
 MAX_SEQUENCES = 16
 _BATCH = 512
+_FIRST_CONTEXT = 2048  # tokens. A whole context can take more memory than the weights, and short prompts never need it
 _SAVED_CONTEXTS = 1.25  # saved states hold this many contexts' worth of tokens: a whole conversation, and preambles
 _SPECIAL = lib.LLAMA_TOKEN_ATTR_CONTROL | lib.LLAMA_TOKEN_ATTR_USER_DEFINED
 
@@ -55,11 +57,12 @@ class Engine:
         self.width = 1 if recurrent else MAX_SEQUENCES
         self.computed_tokens = 0
 
-        self._context = self._new_context(threads)
-        self._memory = lib.llama_get_memory(self._context)
+        self._threads = threads
+        self._owned = ExitStack()  # the context
+        self._open_context(min(self.context, _FIRST_CONTEXT))
         self._batch = lib.llama_batch_init(_BATCH, 0, 1)
         self._saved: OrderedDict[_Stages, ctypes.Array[ctypes.c_uint8]] = OrderedDict()
-        weakref.finalize(self, _free, self._batch, self._context, self._model).atexit = False
+        weakref.finalize(self, _free, self._batch, self._owned, self._model).atexit = False
 
     def chat_template(self) -> str | None:
         source = lib.llama_model_chat_template(self._model, None)
@@ -87,6 +90,11 @@ class Engine:
         size = lib.llama_token_to_piece(self.vocab, token, buffer, len(buffer), 0, control)
         return buffer.raw[: max(size, 0)]
 
+    def reserve(self, tokens: int) -> None:
+        """Call it before `start`, with all that the sequences will hold."""
+        if tokens > self._room:
+            self._open_context(self.context)
+
     def start(self, prompts: Sequence[Tokens], stages: Sequence[Tokens] = ()) -> list[np.ndarray]:
         """Begin afresh with prompt i as sequence i, and return the logits after each.
 
@@ -113,18 +121,22 @@ class Engine:
             logits += self._decode(steps[offset : offset + _BATCH])
         return logits
 
-    def _new_context(self, threads: int) -> int:
+    def _open_context(self, tokens: int) -> None:
+        """The earlier one is kept if this fails."""
         options = lib.llama_context_default_params()
-        options.n_ctx = self.context
+        options.n_ctx = tokens
         options.n_batch = options.n_ubatch = _BATCH
         options.n_seq_max = self.width
         options.kv_unified = True
-        options.n_threads = options.n_threads_batch = threads
+        options.n_threads = options.n_threads_batch = self._threads
         context = lib.llama_init_from_model(self._model, options)
         if not context:
-            lib.llama_model_free(self._model)
-            raise ModelError(f"Not enough memory for a context of {self.context} tokens. Lower --context.")
-        return context
+            raise ModelError(f"Not enough memory for a context of {tokens} tokens. Lower --context.")
+        self._owned.close()
+        self._owned.callback(lib.llama_free, context)
+        self._context = context
+        self._memory = lib.llama_get_memory(context)
+        self._room = tokens
 
     def _evaluate_trie(self, prompts: Sequence[Tokens], start: int) -> dict[int, np.ndarray]:
         """Walk the prompts as a trie, a level a batch: evaluate what a branch shares, then copy it to each member."""
@@ -232,7 +244,7 @@ def _load(path: Path) -> int:
     return model
 
 
-def _free(batch: object, context: int, model: int) -> None:
+def _free(batch: object, context: ExitStack, model: int) -> None:
     lib.llama_batch_free(batch)
-    lib.llama_free(context)
+    context.close()
     lib.llama_model_free(model)

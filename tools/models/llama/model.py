@@ -96,6 +96,7 @@ class LlamaModel:
             yield wave
 
     def _run(self, requests: Sequence[Request], prompts: Sequence[Tokens], on_text: OnText | None) -> list[Reply]:
+        self.engine.reserve(sum(map(len, prompts)) + sum(request.max_tokens for request in requests))
         logits = self.engine.start(prompts, self._stages(requests[0], prompts))
         syntax = self._template.call_syntax
         generations = {
