@@ -23,7 +23,7 @@ FEWEST = 25  # pairs of each label that code leaves open, for a regime to get a 
 HARD_NEGATIVES = "hard negatives"
 
 _SURE = 0.9
-_DECIDED_ACCURACY = 0.95
+_DECIDED_ACCURACY = 0.94  # some labels are wrong, so asking for more only widens the band
 _HALF_WIDTHS = (0.2, 0.25, 0.3, 0.35)  # any narrower, and a term that cannot be read could decide a verdict
 
 
