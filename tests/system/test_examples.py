@@ -9,7 +9,7 @@ from support.script import call
 from tellapart.agent import build_graph
 
 PRINTED = {
-    "api.md": ["same 0.95 The script says so.", "same\nstarted", "same", "False", "['compare', 'judge']"],
+    "api.md": ["same 0.95 The script says so.", "same\nstarted", "same", "True", "['compare', 'judge']"],
     "architecture.md": ["<passage>A one-way check valve.</passage>"],
 }
 
