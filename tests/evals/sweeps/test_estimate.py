@@ -25,10 +25,10 @@ def test_only_an_unmeasured_model_is_charged_for_the_short_test_and_only_once(cl
     def estimate(model, pairs):
         return cli("sweep", "examples", "--model", model, "--sample", pairs, "--dry-run", "--json").json
 
-    extra = [estimate("starter-135m", pairs)["calls"] - estimate("small", pairs)["calls"] for pairs in (4, 40)]
+    extra = [estimate("default", pairs)["calls"] - estimate("small", pairs)["calls"] for pairs in (4, 40)]
     assert extra[0] >= 24
     assert extra[0] == extra[1]
-    assert "the short test of starter-135m" in estimate("starter-135m", 4)["assumptions"]
+    assert "the short test of default" in estimate("default", 4)["assumptions"]
 
 
 def test_the_agent_searches_less_than_research_and_never_without_a_source(cli):
