@@ -47,8 +47,7 @@ class Judge(BaseModel):
 
     model_config = ConfigDict(title="judge")
 
-    # llama-server drops the grammar of every tool if one limit is 2,000 or more.
-    rationale: str = Field(min_length=3, max_length=1900, description="Why, in two or three plain sentences.")
+    rationale: str = Field(min_length=3, max_length=2000, description="Why, in two or three plain sentences.")
     differences: list[NamedDifference] = Field(
         [],
         max_length=8,

@@ -44,6 +44,13 @@ def test_it_calls_a_tool_and_takes_the_result(served):
     assert served.refused == set()
 
 
+def test_a_long_limit_on_one_argument_does_not_free_the_others_from_the_grammar(served):
+    arguments = {"code": {"enum": ["zq7", "xk4"]}, "note": {"type": "string", "maxLength": 5000}}
+    tool = {**JUDGE, "parameters": {"type": "object", "properties": arguments, "required": ["code"]}}
+    (reply,) = served.complete([replace(CASE, tools=(tool,), max_tokens=200)])
+    assert reply.calls[0]["arguments"]["code"] in ("zq7", "xk4")
+
+
 def test_it_gives_log_probabilities(served):
     (reply,) = served.complete([YES_OR_NO])
     assert reply.logprobs.keys() == {"yes", "no"}

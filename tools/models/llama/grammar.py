@@ -6,13 +6,11 @@ from llama_cpp.llama_grammar import SchemaConverter, json_schema_to_gbnf
 
 from ..base import Json, Request
 from ..calls import CallSyntax
-
-_LIMITS = ("minLength", "maxLength", "minItems", "maxItems")
-_LONGEST = 200  # the converter nests a bracket for each repetition, and llama.cpp reads 256 deep
+from ..schemas import without_long_limits
 
 
 def reply_grammar(request: Request) -> str | None:
-    return json_schema_to_gbnf(json.dumps(_without_long_limits(request.schema))) if request.schema else request.grammar
+    return json_schema_to_gbnf(json.dumps(without_long_limits(request.schema))) if request.schema else request.grammar
 
 
 def call_grammar(request: Request, syntax: CallSyntax) -> str:
@@ -31,21 +29,9 @@ def call_grammar(request: Request, syntax: CallSyntax) -> str:
 
 def _arguments_rule(converter: SchemaConverter, schema: Json, name: str) -> str:
     try:
-        return converter.visit(converter.resolve_refs(_without_long_limits(schema), name), name)
+        return converter.visit(converter.resolve_refs(without_long_limits(schema), name), name)
     except (AssertionError, KeyError, ValueError):  # beyond the converter: the tool itself will check its arguments
         return converter.visit({"type": "object"}, f"{name}-any")
-
-
-def _without_long_limits(schema: Json) -> Json:
-    """A copy. Whoever reads the reply still checks those limits."""
-
-    def is_long(key: str, value: object) -> bool:
-        return key in _LIMITS and isinstance(value, int) and value > _LONGEST
-
-    def trimmed(part: Json) -> Json:
-        return {key: value for key, value in part.items() if not is_long(key, value)}
-
-    return json.loads(json.dumps(schema), object_hook=trimmed)
 
 
 def _literal(text: str) -> str:

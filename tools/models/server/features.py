@@ -10,7 +10,8 @@ from langchain_core.runnables import Runnable
 from langchain_openai.chat_models.base import BaseChatOpenAI
 from pydantic import JsonValue
 
-from ..base import Json, Request
+from ..base import Json, Request, ToolSpec
+from ..schemas import without_long_limits
 from .clients import field_names
 from .failures import status_of
 
@@ -80,7 +81,7 @@ class Dialect:
     def bind(self, request: Request, features: Features) -> Runnable[LanguageModelInput, AIMessage]:
         values = dict(features.values)
         values.pop("stream", None)
-        tools = [{"type": "function", "function": tool} for tool in request.tools] if values.pop("tools", None) else []
+        tools = list(map(self._function, request.tools)) if values.pop("tools", None) else []
         forced = values.pop("tool_choice", None)
         per_call = () if self._openai_protocol else ("response_format", "cache_control")
         arguments = {name: values.pop(name) for name in per_call if name in values}
@@ -90,6 +91,13 @@ class Dialect:
             return client.bind(**arguments)
         with_tools = client.bind_tools(tools, tool_choice="any") if forced else client.bind_tools(tools)
         return with_tools.bind(**arguments)
+
+    def _function(self, tool: ToolSpec) -> Json:
+        return {"type": "function", "function": {**tool, "parameters": self._schema(tool["parameters"])}}
+
+    def _schema(self, schema: Json) -> Json:
+        """An unknown host may be llama-server, which drops its whole grammar over one long limit."""
+        return without_long_limits(schema) if self.unknown_host else schema
 
     def _is_fixed(self, name: str) -> bool:
         name = "max_tokens" if name == "max_completion_tokens" else name
@@ -128,7 +136,7 @@ class Dialect:
             forced: Json = {"tool_choice": True} if can_force and not request.may_talk else {}
             return {"tools": True} | forced if self._profile.get("tool_calling", True) else {}
         if request.schema and self._profile.get("structured_output", self._openai_protocol):
-            schema: Json = {"name": "reply", "schema": request.schema}
+            schema: Json = {"name": "reply", "schema": self._schema(request.schema)}
             return {"response_format": {"type": "json_schema", "json_schema": schema}}
         return {}
 
