@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from ..checker.language.acronyms import definitions
+from ..acronyms import definitions
 from ..checker.language.tokens import Token, tokenize
 from ..text import STOPWORDS, keywords
 

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ...acronyms import definitions
 from ...text import Span, keywords
 from ..types import SIDES, Side
-from .acronyms import definitions
 from .claims import Claim, parse_claim
 from .elements import split_elements
 from .quantities import AT_LEAST_ONE

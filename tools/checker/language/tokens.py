@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ...acronyms import definitions, singular
 from ...text import Span, stem
-from .acronyms import definitions, singular
 from .claims import CLAIM_NUMBER
 from .quantities import AT_LEAST_ONE, PLURALITY, QUANTITY, Quantity, read_quantity
 

@@ -6,7 +6,7 @@ An acronym has 2 to 10 characters, and its long form has its letters in order, w
 import re
 from dataclasses import dataclass
 
-from ...text import Span
+from .text import Span
 
 _SHORT = r"(?=[\w-]*[A-Z][\w-]*[A-Z0-9]|\d[A-Z])[A-Za-z0-9][\w-]{1,9}"
 _SHORT_IN_BRACKETS = re.compile(rf"\(\s*[“\"]?({_SHORT})[”\"]?\s*\)")
