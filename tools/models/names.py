@@ -106,7 +106,7 @@ def _check_address(url: str, name: str) -> None:
         _ = address.port
     except ValueError as error:
         raise InputError(f"The address in {name!r} is not valid: {error}.") from None
-    if address.username or address.query:
+    if "@" in address.netloc or address.query:
         raise InputError("A model's address is logged, so it may hold no key. Put that in TELLAPART_API_KEY.")
 
 

@@ -50,3 +50,9 @@ def test_model_options_are_json():
 def test_model_options_hold_no_key_and_no_address(options):
     with pytest.raises(InputError, match=r"TELLAPART_API_KEY|NAME@URL"):
         Settings.load(model_options=options)
+
+
+@pytest.mark.parametrize("address", ["me:secret@127.0.0.1", ":secret@127.0.0.1", "127.0.0.1?key=secret"])
+def test_an_address_holds_no_key(address):
+    with pytest.raises(InputError, match="TELLAPART_API_KEY"):
+        server_name(f"openai:any@http://{address}")
