@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..text import sentence_spans, squeeze
 
@@ -69,12 +70,20 @@ def _blocks(text: str) -> Iterator[_Block]:
 
 
 def _paragraph_marks(text: str) -> Iterator[re.Match[str]]:
-    """Not those that cite a paragraph. In the middle of a line, only the very next number counts."""
+    """The numbers that start a paragraph, and not those that cite one.
+
+    Numbers may be skipped only at the start of a line, and not if the count then goes on where it was: a year or a
+    crystal direction, such as [1120], can start a line too.
+    """
+    marks = list(_PARAGRAPH_NUMBER.finditer(text))
+    line_starters = [mark for mark in marks if mark["line"] is not None]
+    next_number = {mark: int(following["digits"]) for mark, following in pairwise(line_starters)}
     last = 0
-    for mark in _PARAGRAPH_NUMBER.finditer(text):
+    for mark in marks:
         number = int(mark["digits"])
-        follows = number == last + 1 or (mark["line"] is not None and number > last)
-        if follows and not _CITING.search(text[max(0, mark.start() - 20) : mark.start()]):
+        skips_ahead = mark["line"] is not None and number > last and next_number.get(mark) != last + 1
+        is_cited = _CITING.search(text[max(0, mark.start() - 20) : mark.start()])
+        if (number == last + 1 or skips_ahead) and not is_cited:
             last = number
             yield mark
 

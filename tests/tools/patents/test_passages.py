@@ -22,6 +22,13 @@ def test_a_number_that_is_cited_starts_no_paragraph():
     assert passages_of(text)[1].text == "It stops."
 
 
+def test_a_crystal_direction_at_the_start_of_a_line_starts_no_paragraph():
+    assert passages_of("[0001] It is cut along the\n[1120] direction.\n[0002] It is polished.") == [
+        Passage("[0001]", "It is cut along the [1120] direction."),
+        Passage("[0002]", "It is polished."),
+    ]
+
+
 def test_without_numbers_paragraphs_are_counted():
     assert [passage.where for passage in passages_of("One.\n\nTwo.")] == ["paragraph 1", "paragraph 2"]
 
