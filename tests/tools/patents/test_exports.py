@@ -1,5 +1,6 @@
 """Exports in the layouts of their sources. The stand-ins are invented and model-written."""
 
+import gzip
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -244,6 +245,12 @@ def test_dates_that_could_be_read_either_way_are_named():
     assert [patent.date for _, patent in export] == ["2019-03-04", ""]
     assert "either way" in export.notes[0]
     assert "Row 3: 'soon' is not a date" in export.notes[1]
+
+
+def test_an_error_names_the_archive_and_not_its_temporary_copy():
+    Path("t.csv.gz").write_bytes(gzip.compress(b"foo,bar\n1,2\n"))
+    with pytest.raises(InputError, match=r"^t\.csv\.gz has the columns foo, bar"):
+        list(Export(Path("t.csv.gz")))
 
 
 def test_a_row_without_a_number_is_reported():
