@@ -72,7 +72,10 @@ class Fetcher:
             page = self._with_retries(url, limit)
             if not page.location:
                 return page
-            url = urljoin(url, page.location)
+            try:
+                url = urljoin(url, page.location)
+            except ValueError:
+                raise SourceError("it redirects to an address that is not valid") from None
         raise SourceError("it redirects without end")
 
     def refusal(self, reason: str) -> SourceError:

@@ -179,6 +179,12 @@ def test_no_redirect_leads_to_another_host(arxiv):
     assert elsewhere.seen == []
 
 
+def test_a_redirect_to_no_valid_address_is_a_failed_search(arxiv):
+    arxiv.fault = lambda _: Answer("", 302, {"Location": "http://[broken"})
+    with pytest.raises(SourceError, match="not valid"):
+        client(arxiv).search(Query("gears"))
+
+
 def test_a_redirect_within_the_service_is_followed(arxiv):
     moved = Answer("", 301, {"Location": "https://export.arxiv.org/moved"})
     arxiv.fault = lambda seen: Answer(feed(arxiv.papers)) if seen.path == "/moved" else moved
