@@ -54,11 +54,15 @@ def listed(quotes: Sequence[Quote]) -> str:
 
 
 def located(words: str, index: ReferenceIndex, likely: Sequence[str] = ()) -> Quote | None:
-    """The reference's own spelling of a quote, and its place. The places in `likely` are tried first."""
+    """The reference's own spelling of a quote, and its place. The places in `likely` are tried first.
+
+    It is widened to whole words, so that "inactive layer" is never quoted as "active layer".
+    """
     parts = words.strip(' "“”….').split()
     if len(parts) < _FEWEST_WORDS:
         return None
-    pattern = re.compile(r"\s+".join(map(re.escape, parts)), re.IGNORECASE)
+    wording = r"\s+".join(map(re.escape, parts))
+    pattern = re.compile(rf"(?<!\w)\w*{wording}\w*", re.IGNORECASE)
     for passage in sorted(index.passages, key=lambda passage: passage.where not in likely):
         if found := pattern.search(passage.text):
             return Quote(text=found[0], where=passage.where)

@@ -7,6 +7,7 @@ from tellapart.graphs.schema.settings import Settings
 from tellapart.tools.chart.disclosure import DisclosureJudge
 from tellapart.tools.chart.index import indexed
 from tellapart.tools.chart.limitations import Limitation
+from tellapart.tools.chart.search import located
 from tellapart.tools.patents.passages import Passage, passages_of
 from tellapart.tools.retrieval.chroma import in_memory
 
@@ -61,6 +62,12 @@ def test_a_sentence_without_end_is_quoted_in_part():
     (row,) = judge("a magnet holds a plunger", passages=[Passage("[0001]", endless)])
     assert "a magnet holds a plunger" in row.quote
     assert len(row.quote.split()) <= 90
+
+
+def test_a_models_quote_is_never_cut_inside_a_word():
+    passages = [Passage("[0001]", "The inactive layer is unsealed.")]
+    with indexed(passages, "", Resources(Settings.load()).embedder) as index:
+        assert located("active layer is", index).text == "inactive layer is"
 
 
 def test_the_collection_is_dropped_even_after_a_failure():
