@@ -9,26 +9,29 @@ import numpy as np
 from .index import ReferenceIndex, Sentence
 from .limitations import Limitation
 from .terms import DECIDING, LIGHT
-from .values import check_values, values_in
+from .values import Fit, check_values, values_in
 
 _MINOR = 0.5  # the weight of a light word, or of one that an earlier limitation brought in
 _DECIDING = 1.0  # and of "not" and "only", however often the reference has them
 _WORTH_ADDING = 0.1  # the share of a limitation that a second sentence must bring
 _NEARBY = 3  # passages
+_IN_ANOTHER_PASSAGE = 0.7  # what a second sentence counts for there, against 1 in the first one's own
 _SHORTLIST = 12
-_PROMISING = 1.15  # a passage with less than this, of coverage and twice its cosine, hardly ever discloses
+_PROMISING = 1.15  # a candidate whose coverage plus twice its cosine is under this hardly ever discloses
 # What counts in a sentence's rank, besides the share of the limitation's words that it has.
 _MEANING = 0.6
 _PHRASING = 0.2
 _VALUES = 0.3
 _EMBODIMENT = 0.15
+_WORTH_OF_FIT: dict[Fit, float] = {"within": 1, "overlaps": 0.5, "broader": 0.5, "outside": 0.5, "unstated": 0}
 
 
 @dataclass(frozen=True)
 class Candidate:
     """One sentence, or two that complete each other, the more telling first.
 
-    `coverage` is the weighted share of the limitation's terms that they have, and `phrasing` the share of its pairs.
+    `coverage` is the weighted share of the limitation's terms that they have, and `phrasing` the share of its pairs
+    of neighbouring terms.
     """
 
     sentences: tuple[Sentence, ...]
@@ -80,7 +83,7 @@ class Search:
         return float(self._scores.max())
 
     def share(self, keys: Collection[str]) -> float:
-        """Of the limitation's terms, by weight."""
+        """The share of the limitation's terms, by weight, that are among `keys`."""
         return sum(weight for key, weight in self.weights.items() if key in keys)
 
     def lacking(self, keys: Collection[str]) -> list[str]:
@@ -88,8 +91,12 @@ class Search:
         spans = dict.fromkeys((term.start, term.end) for term in self.terms if term.key not in keys)
         return list(dict.fromkeys(self.limitation.text[start:end] for start, end in spans))
 
+    def absent_words(self) -> list[str]:
+        """The limitation's words that the reference has nowhere, light words aside."""
+        return self.lacking({*self.index.vocabulary, *LIGHT})
+
     def candidates(self, count: int, embodiment: Sequence[int] = ()) -> list[Candidate]:
-        """The description's best and its nearest in meaning, then the best of the abstract and the claims.
+        """The description's best sentences and its nearest in meaning, then the best of the abstract and the claims.
 
         `embodiment` holds the best passages of the claim's limitations, and sentences near those gain.
         """
@@ -134,10 +141,11 @@ class Search:
     def _rank(self, sentence: Sentence, embodiment: Sequence[int]) -> float:
         near = [abs(sentence.passage - passage) <= _NEARBY for passage in embodiment]
         checks = check_values(self.values, values_in(sentence.text, self.index.glossary)) if self.values else []
+        fits = [_WORTH_OF_FIT[check.fit] for check in checks]
         return (
             self._scores[sentence.number]
             + _EMBODIMENT * sum(near) / max(len(near), 1)
-            + _VALUES * sum({"within": 1, "unstated": 0}.get(check.fit, 0.5) for check in checks) / max(len(checks), 1)
+            + _VALUES * sum(fits) / max(len(fits), 1)
         )
 
     def _phrasing(self, pairs: frozenset[tuple[str, str]]) -> float:
@@ -148,7 +156,7 @@ class Search:
         nearby = self.index.around(first, _NEARBY)
 
         def worth(other: Sentence) -> float:
-            closeness = 1 if other.passage == first.passage else 0.7
+            closeness = 1 if other.passage == first.passage else _IN_ANOTHER_PASSAGE
             return closeness * self.share(other.keys - first.keys) * (1 + self._scores[other.number])
 
         second = max(nearby, key=lambda other: (worth(other), -abs(other.number - first.number)))

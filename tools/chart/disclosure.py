@@ -42,7 +42,7 @@ class DisclosureJudge:
                 yield self._judged(searches[limitation.id], embodiment)
 
     def _judged(self, search: Search, embodiment: Sequence[int]) -> Row:
-        """As it stands, and failing that, by the one of its alternatives that the reference comes closest to."""
+        """Judge the limitation as it stands, and if that is not found, by the alternative that comes closest."""
         limitation = search.limitation
         row = self._row(search, self._best(search, embodiment))
         if row.finding == "found" or not (texts := readings(limitation.statement)):
@@ -94,10 +94,10 @@ def _note(search: Search, evidence: Evidence, finding: Finding) -> str:
     notes = [check.note for check in evidence.values if check.claimed != check.stated]
     lacking = search.lacking(evidence.candidate.keys | LIGHT)
     if finding == "found":
-        return " ".join(
-            [*notes, f"Matched by meaning: the quote lacks {_listed(lacking, 'and')}."] if lacking else notes
-        )
-    nowhere = search.lacking({*search.index.vocabulary, *LIGHT})
+        if lacking:
+            notes.append(f"Matched by meaning: the quote lacks {_listed(lacking, 'and')}.")
+        return " ".join(notes)
+    nowhere = search.absent_words()
     unquoted = [word for word in lacking if word not in nowhere]
     is_quoted = evidence.candidate.coverage >= _WORTH_QUOTING
     if evidence.is_contradicted and is_quoted and not notes:

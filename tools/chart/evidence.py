@@ -17,6 +17,7 @@ _PHRASING = 1.5
 _MEANING = 2.0
 _ENTAILED = 0.75
 _NOT_ENTAILED = 0.1
+_LEAST_ENTAILMENT = -4  # a lower one counts as this
 
 # The most that a passage can get.
 _AT_BEST = 4.0
@@ -55,13 +56,14 @@ class Evidence:
     @property
     def log_odds(self) -> float:
         candidate = self.candidate
+        per_entailment = _ENTAILED if self.entailment > 0 else _NOT_ENTAILED
         weighed = (
             _BASE
             + _COVERAGE * candidate.coverage
             + _NEARBY * self.nearby
             + _PHRASING * candidate.phrasing
             + _MEANING * candidate.cosine
-            + (_ENTAILED * self.entailment if self.entailment > 0 else _NOT_ENTAILED * max(self.entailment, -4))
+            + per_entailment * max(self.entailment, _LEAST_ENTAILMENT)
         )
         if candidate.cosine >= _CLOSE_FROM and not self.is_contradicted:
             weighed = max(weighed, _CLOSE_IN_MEANING)
@@ -74,7 +76,8 @@ class Evidence:
             return _RULED_OUT
         if self.is_contradicted:
             return _CONTRADICTED
-        return _WITH_A_GAP if fits - {"within"} or self.entailment < self.needs else _AT_BEST
+        has_unmet_value = any(fit != "within" for fit in fits)
+        return _WITH_A_GAP if has_unmet_value or self.entailment < self.needs else _AT_BEST
 
 
 def gather(search: Search, candidate: Candidate, entailer: Entailer) -> Evidence:
@@ -85,9 +88,8 @@ def gather(search: Search, candidate: Candidate, entailer: Entailer) -> Evidence
         if check.fit == "within":  # code has settled it, and the model is poor at numbers
             statement = statement.replace(check.claimed, check.stated, 1)
     entailment, contradiction = entailer.infer([(candidate.premise, statement)])[0]
-    if (
-        contradiction >= _CONTRADICTS_FROM and len(candidate.sentences) > 1
-    ):  # a "not" anywhere in the second sets it off
+    if contradiction >= _CONTRADICTS_FROM and len(candidate.sentences) > 1:
+        # Any "not" in the second sentence reads as a contradiction, so the first is asked alone.
         _, contradiction = entailer.infer([(candidate.first.text, statement)])[0]
 
     surroundings = index.around(candidate.first, _SURROUNDINGS)
@@ -108,7 +110,7 @@ def _entailment_needed(search: Search, candidate: Candidate, nearby: float) -> f
     has_relations = _relations(search.limitation.text, search) <= _relations(candidate.premise, search)
     if not (has_relations and _negations(search) <= candidate.pairs):
         return _FOR_A_RELATION
-    if search.lacking({*search.index.vocabulary, *LIGHT}) or _has_strange_compound(search):
+    if search.absent_words() or _has_strange_compound(search):
         return _FOR_A_NEW_TERM
     return _FOR_A_DISTANT_TERM if nearby < 1 - _MAY_BE_LACKING else -math.inf
 

@@ -56,12 +56,13 @@ class ReferenceIndex:
         self._counts = Counter(key for sentence in sentences for key in sentence.keys)
 
     def cosines(self, query: str) -> np.ndarray:
-        """One a sentence. Those that are not among the nearest get the cosine of the last that is."""
+        """The query's cosine with each sentence. Those that are not among the nearest get the lowest of those."""
         nearest = self._nearest(query)
-        return np.array([nearest.get(sentence.number, min(nearest.values())) for sentence in self.sentences])
+        lowest = min(nearest.values())
+        return np.array([nearest.get(sentence.number, lowest) for sentence in self.sentences])
 
     def quotes(self, sentences: Sequence[Sentence]) -> list[Quote]:
-        """One for each, or one for two that follow each other."""
+        """A quote for each sentence, or a single one for two that follow each other."""
         first = min(sentences, key=lambda sentence: sentence.number)
         last = max(sentences, key=lambda sentence: sentence.number)
         if first.passage == last.passage and last.number - first.number == 1:
@@ -108,13 +109,14 @@ def indexed(passages: Sequence[Passage], claims: str, embedder: Embedder) -> Ite
     sentences = _sentences(passages, glossary)
     client = in_memory()
     name = f"reference-{secrets.token_hex(8)}"
-    search = {"space": "cosine", "ef_search": 400, "num_threads": 1}
-    collection = client.create_collection(name, configuration={"hnsw": search}, embedding_function=None)
+    hnsw = {"space": "cosine", "ef_search": 400, "num_threads": 1}
+    collection = client.create_collection(name, configuration={"hnsw": hnsw}, embedding_function=None)
 
     def nearest(query: str) -> dict[int, float]:
         count = min(_NEAREST, len(sentences))
         found = collection.query(query_embeddings=embedder.embed([query]), n_results=count, include=["distances"])
-        return {int(id_): round(1 - far, 4) for id_, far in zip(found["ids"][0], found["distances"][0], strict=True)}
+        distances = zip(found["ids"][0], found["distances"][0], strict=True)
+        return {int(number): round(1 - distance, 4) for number, distance in distances}
 
     try:
         for start in range(0, len(sentences), _BATCH):

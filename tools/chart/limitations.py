@@ -43,7 +43,7 @@ class Limitation:
 
 
 def limitations_of(claims: ClaimSet, number: int) -> list[Limitation]:
-    """Those of its parents, then its own."""
+    """The limitations of the claim's parents, then its own."""
     limitations: list[Limitation] = []
     for claim in claims.lineage(number):
         for place, text in enumerate(_pieces(claim), 1):
@@ -56,13 +56,18 @@ def _pieces(claim: Claim) -> list[str]:
     """A piece that says nothing alone, such as "A method comprising", is joined to the next."""
     text = _NUMBERED + squeeze(claim.addition)
     spans: list[Span] = []
-    is_open = False
+    last_says_nothing = False
     for start, end in _elements(text):
-        spans.append((spans.pop()[0] if is_open else max(start, len(_NUMBERED)), end))
-        may_be_preamble = len(spans) == 1 and not claim.parents
-        is_open = _says_nothing(text[slice(*spans[-1])].rstrip(",;: "), may_be_preamble)
-    if is_open and len(spans) > 1:
-        spans[-2:] = [(spans[-2][0], spans[-1][1])]
+        start = max(start, len(_NUMBERED))
+        if last_says_nothing:
+            start, _ = spans.pop()
+        may_be_preamble = not spans and not claim.parents
+        last_says_nothing = _says_nothing(text[start:end].rstrip(",;: "), may_be_preamble)
+        spans.append((start, end))
+    if last_says_nothing and len(spans) > 1:  # nothing follows it, so it joins the piece before
+        _, end = spans.pop()
+        start, _ = spans.pop()
+        spans.append((start, end))
     return [text[start:end].rstrip(".,;: ") for start, end in spans]
 
 

@@ -48,9 +48,10 @@ class Row(_Record):
         return [Quote(text=self.quote, where=self.where), *self.further] if self.quote and self.where else []
 
     def quoting(self, quotes: list[Quote]) -> Self:
-        first = quotes[0] if quotes else None
-        changes = {"quote": first and first.text, "where": first and first.where, "further": quotes[1:]}
-        return self.model_copy(update=changes)
+        if not quotes:
+            return self.model_copy(update={"quote": None, "where": None, "further": []})
+        first, *further = quotes
+        return self.model_copy(update={"quote": first.text, "where": first.where, "further": further})
 
 
 class ClaimChart(_Record):
@@ -70,14 +71,11 @@ class ClaimChart(_Record):
     @computed_field
     @property
     def summary(self) -> str:
-        parts = [
-            f"{label}: {'; '.join(map(_named, rows))}"
-            for label, rows in (
-                ("not found", self.rows_that_are("missing")),
-                ("unclear", self.rows_that_are("unclear")),
-            )
-            if rows
-        ]
+        parts = []
+        if missing := self.rows_that_are("missing"):
+            parts.append(f"not found: {'; '.join(map(_named, missing))}")
+        if unclear := self.rows_that_are("unclear"):
+            parts.append(f"unclear: {'; '.join(map(_named, unclear))}")
         return "; ".join(parts) or "every limitation is found"
 
     @property

@@ -52,10 +52,12 @@ def values_in(text: str, glossary: Glossary) -> list[Value]:
 
 def check_values(claimed: Sequence[Value], stated: Sequence[Value]) -> list[ValueCheck]:
     """A bare number that has no counterpart is passed over: it may be a label, or be put in other words."""
-    checks = [_check(value, stated) for value in claimed]
-    return [
-        check for check, value in zip(checks, claimed, strict=True) if check.fit != "unstated" or _is_measure(value)
-    ]
+    checks = []
+    for value in claimed:
+        check = _check(value, stated)
+        if check.fit != "unstated" or _is_measure(value):
+            checks.append(check)
+    return checks
 
 
 def _check(claimed: Value, stated: Sequence[Value]) -> ValueCheck:
@@ -84,8 +86,10 @@ def _measures_the_same(claimed: Value, stated: Value) -> bool:
 
 
 def _likeness(claimed: Value, stated: Value) -> int:
+    """How many of the terms around them they share. The one right before the claimed value counts twice."""
+    shared = {*claimed.before, claimed.after} & {*stated.before, stated.after}
     is_nearest_shared = bool(claimed.before) and claimed.before[-1] in stated.before
-    return len({*claimed.before, claimed.after} & {*stated.before, stated.after} - {""}) + is_nearest_shared
+    return len(shared - {""}) + int(is_nearest_shared)
 
 
 def _fit(claimed: Value, stated: Value) -> Fit:
@@ -101,7 +105,7 @@ def _fit(claimed: Value, stated: Value) -> Fit:
 
 
 def _before(tokens: Sequence[Token], place: int) -> tuple[str, ...]:
-    """Back to the last measure, at most."""
+    """The few terms before a value. They stop at an earlier value that has a unit."""
     keys: list[str] = []
     for token in reversed(tokens[:place]):
         if len(keys) == _WORDS_BEFORE or (keys and token.quantity and token.quantity.has_unit):
@@ -113,6 +117,8 @@ def _before(tokens: Sequence[Token], place: int) -> tuple[str, ...]:
 
 def _after(tokens: Sequence[Token], place: int) -> str:
     """The word that follows at once, as in "5 mm wide"."""
-    following = tokens[place + 1] if place + 1 < len(tokens) else None
-    is_next = following and not following.quantity and following.start - tokens[place].end <= 1
-    return following.key if following and is_next else ""
+    if place + 1 == len(tokens):
+        return ""
+    following = tokens[place + 1]
+    is_adjacent = following.start - tokens[place].end <= 1
+    return following.key if is_adjacent and not following.quantity else ""
