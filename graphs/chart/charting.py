@@ -46,7 +46,7 @@ def quietly(done: int, total: int, stage: str) -> None:
 def make_chart(
     claims: Source, reference: Source, resources: Resources, claim: int | None = None, progress: Progress = quietly
 ) -> Chart:
-    """Of every claim, unless one is named."""
+    """Chart every claim, unless one is named."""
     claim_set = _claims_in(claims.document)
     numbers = [one.number for one in claim_set] if claim is None else [claim]
     limitations = [limitations_of(claim_set, number) for number in numbers]
@@ -62,9 +62,9 @@ def make_chart(
         ClaimChart(
             number=number,
             parents=[parent.number for parent in claim_set.lineage(number)[:-1]],
-            limitations=[state["rows"][limitation.id] for limitation in own],
+            limitations=[state["rows"][limitation.id] for limitation in of_claim],
         )
-        for number, own in zip(numbers, limitations, strict=True)
+        for number, of_claim in zip(numbers, limitations, strict=True)
     ]
     return Chart(
         claims=charts,
@@ -130,12 +130,13 @@ def _parts(document: Reference) -> str:
 
 def _claim_warnings(claims: ClaimSet, number: int | None) -> list[str]:
     charted = list(claims) if number is None else claims.lineage(number)
-    alternatives = [
-        f"Claim {claim.number} offers several parents, and is charted with claim {line[-2].number}."
-        for claim in charted
-        if claim.is_multiple_dependent and len(line := claims.lineage(claim.number)) > 1
-    ]
-    return [*(claims.warnings if number is None else claims.warnings_about(number)), *alternatives]
+    warnings = list(claims.warnings) if number is None else claims.warnings_about(number)
+    for claim in charted:
+        *parents, _ = claims.lineage(claim.number)
+        if claim.is_multiple_dependent and parents:
+            followed = parents[-1].number
+            warnings.append(f"Claim {claim.number} offers several parents, and is charted with claim {followed}.")
+    return warnings
 
 
 def _pair_warnings(claims: Source, reference: Source) -> list[str]:

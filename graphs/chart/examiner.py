@@ -19,8 +19,8 @@ from ..schema.skill import Planning, Skill
 T = TypeVar("T")
 
 
-class _Unkept(RunCache):
-    """A chart is no run, so `forget` could not reach its calls. None is kept."""
+class _NoCache(RunCache):
+    """Keeps nothing: a chart is not a run, so `forget` could not remove what was cached for it."""
 
     def get(self, kind: str, key: object, compute: Callable[[], T], **_: object) -> T:
         return compute()
@@ -28,7 +28,7 @@ class _Unkept(RunCache):
 
 @dataclass(frozen=True)
 class Examiner:
-    """It is the model that has the judge's role."""
+    """The model that has the judge's role."""
 
     models: Models
     spec: RunSpec
@@ -39,7 +39,8 @@ class Examiner:
         spec = prepare(resources)
         resources = resources.with_settings(resources.settings.replace(model=spec.settings["model"]))
         fingerprints = Fingerprints(spec.pins, resources.fingerprint)
-        return cls(Models(resources, fingerprints, _Unkept(resources.cache, "chart"), Prompts(spec.prompts)), spec)
+        models = Models(resources, fingerprints, _NoCache(resources.cache, "chart"), Prompts(spec.prompts))
+        return cls(models, spec)
 
     @property
     def name(self) -> str:

@@ -17,6 +17,7 @@ from .weighing import after_decision, after_leaning
 TURNS = 6  # for one limitation
 _SEARCHES = 3
 _CONTEXT_WORDS = 250
+_TOO_LONG = "it does not fit the model's context"
 
 
 def check(state: ChartState, runtime: Runtime[ChartContext]) -> Update:
@@ -55,7 +56,7 @@ def ask(state: ChartState, runtime: Runtime[ChartContext]) -> Update:
     try:
         reply = examiner.ask(Request(messages, options=YES_OR_NO))
     except PromptTooLong:
-        return _given_up("it does not fit the model's context", state, runtime)
+        return _given_up(_TOO_LONG, state, runtime)
     return _done(after_leaning(row, leaning(reply), examiner.skill), state, runtime)
 
 
@@ -77,7 +78,7 @@ def think(state: ChartState, runtime: Runtime[ChartContext]) -> Update:
     try:
         reply = examiner.ask(request)
     except PromptTooLong:
-        return _given_up("it does not fit the model's context", state, runtime)
+        return _given_up(_TOO_LONG, state, runtime)
     return Update(exchanges=[*state["exchanges"], exchange_from(reply, [])])
 
 
@@ -97,7 +98,8 @@ def act(state: ChartState, runtime: Runtime[ChartContext]) -> Update:
         else:
             decision = Decide.model_validate(call["arguments"])
             quotes = list(filter(None, _located(decision, state, runtime)))
-            return _done(after_decision(_row(state), decision, quotes, _examiner(runtime).skill.trust), state, runtime)
+            row = after_decision(_row(state), decision, quotes, _examiner(runtime).skill.trust)
+            return _done(row, state, runtime)
         made.append(call)
     answered: Exchange = {**turn, "replies": replies or [f"Reply by calling {search.name} or {name_of(Decide)}."]}
     return Update(exchanges=[*earlier, answered])
@@ -115,9 +117,8 @@ def _problem_with_quotes(call: Call, state: ChartState, runtime: Runtime[ChartCo
         return "A limitation that is found needs a quote from the reference."
     for words, quote in zip(decision.quotes, _located(decision, state, runtime), strict=True):
         if quote is None:
-            return (
-                f"The reference does not say “{shorten(words, 12)}”. Copy at least three words exactly, with no gaps."
-            )
+            start = shorten(words, 12)
+            return f"The reference does not say “{start}”. Copy at least three words exactly, with no gaps."
     return None
 
 
