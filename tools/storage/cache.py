@@ -5,12 +5,12 @@ that a replay gets the very versions that its original saw, a bundle knows what 
 """
 
 import json
+import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..text import digest
 from .rebuildable import RebuildableDatabase, rebuild_if_damaged
@@ -28,31 +28,43 @@ _MIGRATIONS = [
 ]
 
 
+class _Hit(NamedTuple):
+    """Tells a cached None from a miss."""
+
+    value: Any
+
+
 class Cache(RebuildableDatabase):
     def __init__(self, path: Path) -> None:
         super().__init__(path, _MIGRATIONS)
 
     @rebuild_if_damaged
     def vector(self, key: str) -> bytes | None:
-        return next((row[0] for row in self.db.rows("SELECT value FROM vectors WHERE key = ?", [key])), None)
+        rows = self.db.rows("SELECT value FROM vectors WHERE key = ?", [key])
+        return rows[0]["value"] if rows else None
 
     @rebuild_if_damaged
     def put_vector(self, key: str, value: bytes) -> None:
         self.db.rows("INSERT OR REPLACE INTO vectors VALUES (?, ?)", [key, value])
 
     @rebuild_if_damaged
-    def use(self, key: str, run: str, replays: str | None, serves: Callable[[Any], bool]) -> tuple[Any] | None:
+    def use(self, key: str, run: str, replays: str | None, serves: Callable[[sqlite3.Row], bool]) -> _Hit | None:
         """The value that the run `replays` used, else the best version if it `serves`. It counts as used by `run`."""
-        for row in self.db.rows(
-            "SELECT id, created, ok, value, EXISTS (SELECT 1 FROM uses WHERE entry = id AND run = ?) AS frozen"
-            " FROM entries WHERE key = ? ORDER BY frozen DESC, ok DESC, created DESC LIMIT 1",
+        rows = self.db.rows(
+            "SELECT id, created, ok, value, EXISTS (SELECT 1 FROM uses WHERE entry = id AND run = ?) AS replayed"
+            " FROM entries WHERE key = ? ORDER BY replayed DESC, ok DESC, created DESC LIMIT 1",
             [replays, key],
-        ):
-            if row["frozen"] or serves(row):
-                self.db.rows("INSERT OR IGNORE INTO uses VALUES (?, ?)", [run, row["id"]])
-                with suppress(ValueError):  # SQLite does not notice damage inside a value
-                    return (json.loads(row["value"]),)
-        return None
+        )
+        if not rows:
+            return None
+        (best,) = rows
+        if not (best["replayed"] or serves(best)):
+            return None
+        self.db.rows("INSERT OR IGNORE INTO uses VALUES (?, ?)", [run, best["id"]])
+        try:
+            return _Hit(json.loads(best["value"]))
+        except ValueError:  # SQLite does not notice damage inside a value
+            return None
 
     @rebuild_if_damaged
     def used_by(self, run: str) -> list[dict[str, Any]]:
@@ -97,7 +109,7 @@ class RunCache:
     def get(
         self,
         kind: str,
-        key: Any,
+        key: object,
         compute: Callable[[], T],
         *,
         max_age: float | None = None,
@@ -109,14 +121,14 @@ class RunCache:
         A value that is not `ok`, such as a failed search, is kept only so that replays and offline runs see it again.
         """
 
-        def serves(row: Any) -> bool:
+        def serves(row: sqlite3.Row) -> bool:
             if max_age is None:
                 return row["ok"]
             return self.offline or (row["ok"] and time.time() - row["created"] < max_age)
 
         name = digest(kind, key)
-        if not fresh and (found := self.cache.use(name, self.run, self.replays, serves)):
-            return found[0]
+        if not fresh and (hit := self.cache.use(name, self.run, self.replays, serves)):
+            return hit.value
         value = compute()
         entry = {"key": name, "kind": kind, "created": time.time(), "ok": ok(value), "value": json.dumps(value)}
         self.cache.adopt(self.run, [entry])

@@ -6,12 +6,13 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from ..errors import TellapartError
 
-_PATIENCE = 30.0
+_PATIENCE = 30.0  # seconds to wait for another process's lock
 
 
 class DamagedDatabase(TellapartError):
@@ -32,19 +33,10 @@ class Database:
         with self._explained():
             path.parent.mkdir(parents=True, exist_ok=True)
             self.connection = _connect(path)
-        if self.rows("PRAGMA user_version")[0][0] == len(migrations):
-            return
-        with self.transaction() as db:
-            version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > len(migrations):
-                raise TellapartError(
-                    f"{path} has format {version}, and this tellapart reads up to {len(migrations)}. Upgrade tellapart."
-                )
-            for statement in (statement for migration in migrations[version:] for statement in migration):
-                db.execute(statement)
-            db.execute(f"PRAGMA user_version = {len(migrations)}")
+        if self.rows("PRAGMA user_version")[0][0] != len(migrations):
+            self._migrate(migrations)
 
-    def rows(self, sql: str, values: Sequence[Any] = ()) -> list[sqlite3.Row]:
+    def rows(self, sql: str, values: Sequence[object] = ()) -> list[sqlite3.Row]:
         with self._lock, self._explained():
             return self.connection.execute(sql, values).fetchall()
 
@@ -62,6 +54,18 @@ class Database:
         """Leave no deleted text behind: not in the unused parts of pages, nor in the write-ahead log."""
         self.rows("VACUUM")
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _migrate(self, migrations: Sequence[Sequence[str]]) -> None:
+        latest = len(migrations)
+        with self.transaction() as db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]  # another process may have migrated meanwhile
+            if version > latest:
+                raise TellapartError(
+                    f"{self.path} has format {version}, and this tellapart reads up to {latest}. Upgrade tellapart."
+                )
+            for statement in chain.from_iterable(migrations[version:]):
+                db.execute(statement)
+            db.execute(f"PRAGMA user_version = {latest}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -88,15 +92,20 @@ def _connect(path: Path) -> sqlite3.Connection:
     connection.row_factory = sqlite3.Row
     if frozen:
         return connection
+    _switch_to_wal(connection)
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA secure_delete = ON")
+    return connection
+
+
+def _switch_to_wal(connection: sqlite3.Connection) -> None:
+    """On a new file this ignores the busy timeout, so it is tried until the lock is free."""
     deadline = time.monotonic() + _PATIENCE
-    while True:  # switching a new file to WAL ignores the busy timeout
+    while True:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
-            break
+            return
         except sqlite3.OperationalError as error:
             if "locked" not in str(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
-    connection.execute("PRAGMA synchronous = NORMAL")
-    connection.execute("PRAGMA secure_delete = ON")
-    return connection

@@ -24,7 +24,7 @@ class MemoryStore(RebuildableDatabase):
         super().__init__(path, _MIGRATIONS)
 
     @rebuild_if_damaged
-    def put(self, run: str, notes: Mapping[str, Any]) -> None:
+    def put(self, run: str, notes: Mapping[str, object]) -> None:
         """`notes` are by topic."""
         rows = [(run, topic, time.time(), json.dumps(note)) for topic, note in notes.items()]
         with self.db.transaction() as db:
@@ -55,7 +55,7 @@ class MemoryStore(RebuildableDatabase):
         self.db.rows("DELETE FROM notes")
         self.db.scrub()
 
-    def _notes(self, query: str, *values: Any) -> list[Any]:
+    def _notes(self, query: str, *values: object) -> list[Any]:
         try:
             return [json.loads(row[0]) for row in self.db.rows(query, values)]
         except ValueError as error:  # SQLite does not notice damage inside a value

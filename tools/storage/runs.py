@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ class RunStore:
     def close(self) -> None:
         self.db.close()
 
-    def describe(self, run: str, status: str, summary: dict[str, Any], text: str, parent: str | None) -> None:
+    def describe(self, run: str, status: str, summary: Mapping[str, object], text: str, parent: str | None) -> None:
         """Add or update a run's line in the list. `text` is what a search looks through."""
         self.db.rows(
             "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
@@ -78,14 +78,16 @@ class RunStore:
 
     def find(self, terms: Sequence[str] = (), status: str | None = None, limit: int = 20) -> list[dict[str, Any]]:
         """The newest runs whose text holds every term."""
-        tests = ["(?1 IS NULL OR status = ?1)", *(f"instr(text, ?{i + 3})" for i in range(len(terms)))]
+        has_terms = " AND instr(text, ?)" * len(terms)
         rows = self.db.rows(
-            f"SELECT id, created, parent, status, summary FROM runs WHERE {' AND '.join(tests)}"
-            " ORDER BY created DESC LIMIT ?2",
-            [status, limit, *(term.casefold() for term in terms)],
+            "SELECT id, created, parent, status, summary FROM runs"
+            f" WHERE status = coalesce(?, status){has_terms} ORDER BY created DESC LIMIT ?",
+            [status, *(term.casefold() for term in terms), limit],
         )
-        names = {"run": "id", "created": "created", "parent": "parent", "status": "status"}
-        return [{name: row[column] for name, column in names.items()} | json.loads(row["summary"]) for row in rows]
+        return [
+            {"run": run, "created": created, "parent": parent, "status": status, **json.loads(summary)}
+            for run, created, parent, status, summary in rows
+        ]
 
     def family(self, run: str) -> list[str]:
         """A run and all the replays that descend from it."""
