@@ -94,7 +94,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def check_writable(path: Path) -> None:
-    with replacing(probe := path.with_name(f".{path.name}.probe")) as partial:
+    probe = path.with_name(f".{path.name}.probe")
+    with replacing(probe) as partial:
         partial.touch()
     probe.unlink()
 

@@ -4,11 +4,15 @@ import csv
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..text import clean
 from .files import check_writable, replacing
+
+if TYPE_CHECKING:  # openpyxl is slow to import
+    from openpyxl import Workbook
+    from openpyxl.worksheet.worksheet import Worksheet
 
 _LONGEST_CELL = 32_767  # Excel's limit
 _FORMULA = re.compile(r"\s*[=+\-@]|\t")
@@ -24,7 +28,9 @@ def check_sheet_path(path: Path, *inputs: Path) -> None:
     check_writable(path)
 
 
-def write_sheet(path: Path, rows: Sequence[Mapping[str, Any]], notes: Sequence[str] = (), *, bom: bool = True) -> None:
+def write_sheet(
+    path: Path, rows: Sequence[Mapping[str, object]], notes: Sequence[str] = (), *, bom: bool = True
+) -> None:
     """`notes` go on a second sheet of a workbook. Excel needs the byte-order mark to read a CSV as UTF-8."""
     columns = list(dict.fromkeys(name for row in rows for name in row))
     grid = [columns, *([row.get(name) for name in columns] for row in rows)]
@@ -36,19 +42,20 @@ def write_sheet(path: Path, rows: Sequence[Mapping[str, Any]], notes: Sequence[s
                 csv.writer(file).writerows([_inert(value) for value in line] for line in grid)
 
 
-def _inert(value: Any) -> Any:
+def _inert(value: object) -> object:
+    """An apostrophe goes before text that a spreadsheet would run as a formula."""
     if not isinstance(value, str):
         return value
     text = clean(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def _workbook(grid: list[list[Any]], notes: Sequence[str]) -> Any:
+def _workbook(grid: Sequence[Sequence[object]], notes: Sequence[str]) -> "Workbook":
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
-    book: Any = Workbook()
-    sheet = book.active
+    book = Workbook()
+    sheet = book.worksheets[0]
     sheet.title = "Results"
     sheet.freeze_panes = "A2"
     _fill(sheet, grid, widest=60)
@@ -60,7 +67,7 @@ def _workbook(grid: list[list[Any]], notes: Sequence[str]) -> Any:
     return book
 
 
-def _fill(sheet: Any, lines: list[list[Any]], widest: int) -> None:
+def _fill(sheet: "Worksheet", lines: Sequence[Sequence[object]], widest: int) -> None:
     from openpyxl.styles import Alignment
     from openpyxl.utils import get_column_letter
 
@@ -77,4 +84,5 @@ def _fill(sheet: Any, lines: list[list[Any]], widest: int) -> None:
 
 
 def fitted(text: str) -> str:
+    """Cut to what a cell can hold."""
     return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 40]} [cut: too long for a cell]"

@@ -125,9 +125,11 @@ class Table:
             raise self._unrecognised(_likeliest_header(row for top in tops.values() for row in top))
         delimiter = max(headers, key=lambda mark: (len(headers[mark].names), -headers[mark].row))
         rows = delimited_rows(path, encoding, delimiter, self.problems)
-        for _ in islice(rows, headers[delimiter].row):
-            self.problems.clear()  # a title above the header may hold any quotes
-        return self._frames(headers[delimiter].names, rows)
+        header = headers[delimiter]
+        for _ in range(header.row):
+            next(rows)
+        self.problems.clear()  # a title above the header may hold any quotes
+        return self._frames(header.names, rows)
 
     def _workbook(self, path: Path) -> Iterator[pd.DataFrame]:
         """The first sheet that has the columns."""

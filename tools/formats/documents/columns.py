@@ -102,10 +102,16 @@ def _find_gutter(lines: list[Line], page_width: float) -> _Gutter | None:
     middles = [high - (high - low) * step / _GUTTER_STEPS for step in range(_GUTTER_STEPS + 1)]
     strips = [_Gutter(middle - half, middle + half) for middle in middles]
     best = max(strips, key=lambda strip: sum(map(strip.clears_right_of, lines)) - sum(map(strip.is_crossed_by, lines)))
-    clear = sum(map(best.clears_right_of, lines))
-    crossed_below_header = sum(map(best.is_crossed_by, lines[_HEADER_LINES:]))
-    is_evident = clear >= 3 or (clear >= 1 and len(lines) > 2 * _HEADER_LINES and not crossed_below_header)
-    return best if is_evident or (clear == 2 and not any(map(best.is_crossed_by, lines))) else None
+    return best if _parts_columns(best, lines) else None
+
+
+def _parts_columns(strip: _Gutter, lines: list[Line]) -> bool:
+    """Three lines in a right column are enough. Fewer will do where no line, or only the header, crosses the strip."""
+    clear = sum(map(strip.clears_right_of, lines))
+    crossed = [strip.is_crossed_by(line) for line in lines]
+    if clear >= 3 or (clear == 2 and not any(crossed)):
+        return True
+    return clear >= 1 and len(lines) > 2 * _HEADER_LINES and not any(crossed[_HEADER_LINES:])
 
 
 def _spanning(lines: list[Line], gutter: _Gutter) -> list[bool]:
@@ -129,22 +135,24 @@ def _column(words: Sequence[Word]) -> list[Line]:
     starts = [text[0].left for text in texts]
     ends = [text[-1].right for text in texts]
 
-    def counts_lines(word: Word, gap: float, past_most: float, past_all: float) -> bool:
-        if not word.is_small_number or gap < _SPACE * word.height:
-            return False
-        return past_all > word.height / 2 or (past_most > 0 and word.is_multiple_of_five)
-
     for line in lines:
         first = line[0]
         gap = line[1].left - first.right if len(line) > 1 else first.height
-        if counts_lines(first, gap, median(starts) - first.right, min(starts) - first.right):
+        if _is_line_number(first, gap, past_most=median(starts) - first.right, past_all=min(starts) - first.right):
             line.remove(first)
     for line in filter(None, lines):
         last = line[-1]
         gap = last.left - line[-2].right if len(line) > 1 else last.height
-        if counts_lines(last, gap, last.left - median(ends), last.left - max(ends)):
+        if _is_line_number(last, gap, past_most=last.left - median(ends), past_all=last.left - max(ends)):
             line.remove(last)
     return [line for line in lines if line]
+
+
+def _is_line_number(word: Word, gap: float, *, past_most: float, past_all: float) -> bool:
+    """`gap` parts it from the rest of its line. The others say how far it stands outside most lines, and all."""
+    if not word.is_small_number or gap < _SPACE * word.height:
+        return False
+    return past_all > word.height / 2 or (past_most > 0 and word.is_multiple_of_five)
 
 
 def _lines(words: Sequence[Word]) -> list[Line]:

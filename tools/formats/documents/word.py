@@ -32,7 +32,7 @@ _PRIVATE_SYMBOL = {0xF000 + code: character for code, character in _SYMBOL.items
 def word_paragraphs(path: Path) -> Iterator[str]:
     """Each with its automatic number written out. Deleted, moved-away, struck and hidden text is left out."""
     with zipfile.ZipFile(path) as archive:
-        archive.getinfo("word/document.xml")
+        archive.getinfo("word/document.xml")  # raises for any other kind of zip file; the other parts are optional
         document = _part(archive, "document")
         styles = Styles(_part(archive, "styles"))
         lists = Lists(_part(archive, "numbering"), styles)

@@ -77,11 +77,14 @@ class Lists:
 
     def _definition(self, name: str) -> Element | None:
         """A definition may only point to a list style, which names the list that has the real one."""
-        definition = self._definitions.get(value_of(self._lists.get(name), "abstractNumId"))
-        for style in self._styles.lineage(value_of(definition, "numStyleLink")):
-            linked = value_of(style.find(f"{W}pPr/{W}numPr"), "numId")
-            return self._definitions.get(value_of(self._lists.get(linked), "abstractNumId"))
-        return definition
+        definition = self._own_definition(name)
+        style = next(self._styles.lineage(value_of(definition, "numStyleLink")), None)
+        if style is None:
+            return definition
+        return self._own_definition(value_of(style.find(f"{W}pPr/{W}numPr"), "numId"))
+
+    def _own_definition(self, name: str | None) -> Element | None:
+        return self._definitions.get(value_of(self._lists.get(name), "abstractNumId"))
 
     def _level(self, name: str, definition: Element, depth: int) -> Element | None:
         path = f"{W}lvl[@{W}ilvl='{depth}']"
