@@ -63,14 +63,15 @@ def _embed_candidates(store: PatentStore, embedder: Embedder, text: str, top: in
             counted(missing, "patent"),
         )
         rows = store.matching(text, max(_KEYWORD_CANDIDATES, 3 * top))
-        sum(embed_missing(store, embedder, f"row IN ({', '.join('?' * len(rows))})", rows))
+        among_them = f"row IN ({', '.join('?' * len(rows))})"
+        list(embed_missing(store, embedder, among_them, rows))
     elif missing:
         log.info("Embedding %s (once) ...", counted(missing, "patent"))
-        sum(embed_missing(store, embedder))
+        list(embed_missing(store, embedder))
 
 
 def _nearest_rows(store: PatentStore, embedder: Embedder, text: str, count: int) -> list[tuple[int, float]]:
-    """With their cosines, the highest first."""
+    """The store's rows that are nearest to the text, each with its cosine, the highest first."""
     query = embedder.embed([text])[0]
     cosines: dict[int, float] = {}
     for rows, vectors in stored_vectors(store, embedder):

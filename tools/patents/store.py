@@ -44,6 +44,7 @@ _MERGE = f"""
         has_format_1_id = 0
 """
 _MAX_KEYWORDS = 60
+_ID_ENDINGS = "BCUY"  # the kind codes that `read_number` keeps, to tell apart two inventions with one number
 
 
 class PatentStore:
@@ -77,9 +78,10 @@ class PatentStore:
 
     def find(self, spelled: str) -> Patent | None:
         """By any spelling of its number."""
+        if patent := self.get(spelled.strip()):
+            return patent
         number = read_number(spelled)
-        patent = self.get(spelled.strip()) or (number and self.get(number.id))
-        if patent:
+        if number and (patent := self.get(number.id)):
             return patent
         for old_id in format_1_ids(spelled):
             if self.db.rows("SELECT 1 FROM patents WHERE id = ? AND has_format_1_id", [old_id]):
@@ -93,9 +95,10 @@ class PatentStore:
         number = read_number(spelled)
         if number is None:
             raise InputError(f"{spelled!r} is not a patent number. Write it like US 9,833,479 B2.")
-        for letter in "" if number.kind else "BCUY":
-            if patent := self.get(number.id + letter):
-                return patent
+        if not number.kind:
+            for letter in _ID_ENDINGS:
+                if patent := self.get(number.id + letter):
+                    return patent
         raise InputError(
             f"{number.id} has not been imported. Run `tellapart patents import FILE` on an export that has it."
         )
@@ -105,7 +108,7 @@ class PatentStore:
 
     def sample(self, size: int, seed: int) -> dict[str, str]:
         """Some abstracts, by patent number."""
-        rows = [row[0] for batch in self.scan("1") for row in batch]
+        rows = [row[0] for row in self.db.rows("SELECT row FROM patents WHERE abstract != '' ORDER BY row")]
         if not rows:
             raise InputError("No imported patent has an abstract. Run `tellapart patents import FILE` first.")
         chosen = Random(seed).sample(rows, min(size, len(rows)))

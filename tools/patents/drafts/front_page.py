@@ -87,12 +87,16 @@ def _fields(text: str) -> dict[str, str]:
 
 def _number(fields: dict[str, str]) -> str:
     found = re.search(NUMBER, squeeze(f"{fields.get('10', '')} {fields.get('11', '')}"))
-    return (found and patent_id(re.sub(r"l$", "1", found[0]))) or ""  # OCR reads B1 as Bl
+    if not found:
+        return ""
+    return patent_id(re.sub(r"l$", "1", found[0])) or ""  # OCR reads B1 as Bl
 
 
 def _date(field: str) -> str:
     found = re.search(DATE, squeeze(field))
-    return (found and read_date(re.sub(r" (?=[.,])", "", found[0]), day_first=True)) or ""
+    if not found:
+        return ""
+    return read_date(re.sub(r" (?=[.,])", "", found[0]), day_first=True) or ""
 
 
 def _title(field: str) -> str:
@@ -113,7 +117,9 @@ def _abstract_from(pages: list[str]) -> str:
     for page in pages:
         page = page.lstrip()
         end = _AFTER_ABSTRACT.search(page)
-        text += page[: min(end.start() if end else len(page), first_heading(page) or len(page))].strip() + "\n"
+        stop = end.start() if end else len(page)
+        heading = first_heading(page) or len(page)
+        text += page[: min(stop, heading)].strip() + "\n"
         is_continued = re.match(_CONTINUED, end[0]) if end else not re.search(r"\.[)”\"]?$", text, re.MULTILINE)
         if not is_continued:
             break

@@ -44,10 +44,12 @@ def without_headers(pages: list[Page], number: str) -> list[Page]:
     repeated = _repeated_edges(pages)
     kept = []
     for page in pages:
+        if len(pages) > 1 and any(_DRAWING_SHEET.search(line) for line in page):
+            kept.append([])
+            continue
         edges = _edges(page)
-        is_drawing = len(pages) > 1 and any(_DRAWING_SHEET.search(line) for line in page)
         lines = [line for line in page if not _is_header(line, number, at_edge=line in edges)]
-        kept.append([] if is_drawing else [line for line in lines if not (line in edges and _shape(line) in repeated)])
+        kept.append([line for line in lines if not (line in edges and _shape(line) in repeated)])
     return kept
 
 

@@ -37,6 +37,7 @@ class Export:
         self.fields: set[str] = set()
         self._columns = Columns(columns or {})
         self._day_first: bool | None = None
+        self._noted: set[str] = set()
 
     def __iter__(self) -> Iterator[tuple[int, Patent]]:
         with unpacked(self.path) as path:
@@ -92,7 +93,8 @@ class Export:
         return days
 
     def _note_once(self, note: str) -> None:
-        if note not in self.notes[:2] + self.notes[-2:]:
+        if note not in self._noted:
+            self._noted.add(note)
             self.notes.append(note)
 
 

@@ -67,8 +67,10 @@ def _cpc(row: Row) -> dict[int, str]:
 def _claims(row: Row) -> dict[int, str]:
     text = row.get("claims", "")
     position = _position(row.get("claim_number", ""))
-    if not text or position is None:
-        return split_claims(text) if text else {}
+    if not text:
+        return {}
+    if position is None:
+        return split_claims(text)
     label = label_of(text)  # in a table with a row a claim, whose own count may start at 0
     return {label.numbers[0] if label else position: squeeze(text)}
 

@@ -99,7 +99,9 @@ def _text(node: Element | None) -> str:
 
 def _paragraphs(parent: Element | None) -> Iterator[str]:
     """With their numbers in front. Tables and formulas have the number 0000, and belong to the paragraph before."""
-    for node in [] if parent is None else parent:
+    if parent is None:
+        return
+    for node in parent:
         if node.tag not in ("p", "heading"):
             yield from _paragraphs(node)
         elif text := _text(node):
