@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 _LINES = (".jsonl", ".ndjson", ".json")
 _SHORTLIST = 20
 _RERANKED = 6
-_CLEAR_LEAD = 0.25
+_CLEAR_LEAD = 0.25  # a paper whose score is this far behind the best is not reranked
 _VECTOR_WEIGHT = 1.0
 _RERANK_WEIGHT = 0.02
 _PROBLEMS_SHOWN = 3
@@ -43,7 +43,7 @@ class LoadedCorpus:
 
 
 class Corpus:
-    """It follows edits to its files, but only when `identity` is read: what it serves always has that identity."""
+    """Edits to its files are noticed only when `identity` is read, so what it serves always has that identity."""
 
     def __init__(self, path: Path, embedder: Embedder, reranker: Reranker, vectors: Cache) -> None:
         self._path = path
@@ -70,11 +70,11 @@ class Corpus:
 
     def search(self, query: Query) -> list[Paper]:
         """Keywords over the full text shortlist, vectors of the abstracts reorder, and a close call is reranked."""
-        shelf = self.shelf()
-        query.warnings.extend(shelf.problems)
-        keyword_scores = self._keyword_scores(shelf, query)
+        loaded = self.shelf()
+        query.warnings.extend(loaded.problems)
+        keyword_scores = self._keyword_scores(loaded, query)
         shortlist = [i for i in _best_first(keyword_scores)[: max(_SHORTLIST, query.limit)] if keyword_scores[i] > 0]
-        papers = [shelf.papers[i] for i in shortlist]
+        papers = [loaded.papers[i] for i in shortlist]
         if len(papers) < 2:
             return papers
         scores = keyword_scores[shortlist] / keyword_scores.max()
@@ -93,6 +93,7 @@ class Corpus:
         return vectors @ self._embedder.embed([text])[0]
 
     def shelf(self) -> LoadedCorpus:
+        """The papers, read from disk on first use."""
         with self._lock:
             if self._loaded is None:
                 expected = self._identity or self.identity
@@ -106,13 +107,13 @@ class Corpus:
         statuses = {path: path.stat() for path in corpus_files(self._path)}
         return [(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns) for path, status in statuses.items()]
 
-    def _keyword_scores(self, shelf: LoadedCorpus, query: Query) -> np.ndarray:
-        scores = shelf.keywords.scores(query.text)
+    def _keyword_scores(self, loaded: LoadedCorpus, query: Query) -> np.ndarray:
+        scores = loaded.keywords.scores(query.text)
         if not query.before:
             return scores
-        if undated := sum(paper.date is None for paper in shelf.papers):
+        if undated := sum(paper.date is None for paper in loaded.papers):
             query.warnings.append(f"--before left out {counted(undated, 'undated document')} of {self._path.name}.")
-        return np.where([paper.published_before(query.before) for paper in shelf.papers], scores, 0.0)
+        return np.where([paper.published_before(query.before) for paper in loaded.papers], scores, 0.0)
 
     def _load(self) -> LoadedCorpus:
         log.info("Reading %s ...", self._path.name)
@@ -147,15 +148,15 @@ class Corpus:
         yield Paper(self._name(path), document.title, squeeze(shorten(without_heading, 200))), document.text
 
     def _read_rows(self, path: Path, problems: list[str]) -> Iterator[tuple[Paper, str]]:
-        found: list[str] = []
-        rows = {number: _as_text(record) for number, record in json_records(path, found)}
-        european = bool(day_first(row.get("date", "") for row in rows.values()))
+        own_problems: list[str] = []
+        rows = {number: _as_text(record) for number, record in json_records(path, own_problems)}
+        is_day_first = bool(day_first(row.get("date", "") for row in rows.values()))
         for number, row in rows.items():
             if text := row.get("text") or row.get("abstract"):
-                yield _paper(row, text, f"{self._name(path)}:{number}", european), text
+                yield _paper(row, text, f"{self._name(path)}:{number}", is_day_first), text
             else:
-                found.append(f"Row {number} has no `text`.")
-        problems += [f"{path.name}: {problem}" for problem in found]
+                own_problems.append(f"Row {number} has no `text`.")
+        problems += [f"{path.name}: {problem}" for problem in own_problems]
 
     def _name(self, path: Path) -> str:
         return squeeze(path.relative_to(self._path).as_posix() if self._path.is_dir() else path.name)
@@ -186,7 +187,7 @@ def _as_text(record: Mapping[str, object]) -> dict[str, str]:
     return {name.strip().lower(): clean(str(value)).strip() for name, value in record.items() if value is not None}
 
 
-def _paper(row: dict[str, str], text: str, fallback_id: str, european: bool) -> Paper:
+def _paper(row: dict[str, str], text: str, fallback_id: str, is_day_first: bool) -> Paper:
     spelled = row.get("date") or row.get("year", "")
     link = row.get("url") or row.get("source", "")
     partial = re.fullmatch(r"(\d{4}(?:-\d\d)?)(?:\.0)?", spelled)
@@ -195,7 +196,7 @@ def _paper(row: dict[str, str], text: str, fallback_id: str, european: bool) -> 
         title=squeeze(row.get("title") or shorten(text, 10)),
         abstract=squeeze(row.get("abstract") or shorten(text, 200)),
         url=link if link.startswith(("http://", "https://")) else None,
-        date=partial[1] if partial else read_date(spelled, european),
+        date=partial[1] if partial else read_date(spelled, is_day_first),
     )
 
 

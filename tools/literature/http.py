@@ -96,7 +96,7 @@ class Fetcher:
             raise self._rest(SourceError(str(busy)), _AFTER_A_FAILURE) from None
 
     def _once(self, url: str, limit: int, attempt: int) -> Page:
-        address = self._own(url)
+        address = self._address_for(url)
         pace = self._paces.get(urlsplit(url).netloc, self._paces[self._first_host])
         self._check_not_resting()
         with self._limiter.turn(pace):
@@ -111,7 +111,8 @@ class Fetcher:
                 raise _Busy(status, wait)
             return page
 
-    def _own(self, url: str) -> str:
+    def _address_for(self, url: str) -> str:
+        """Where a request for `url` is sent. Raises LedAway for a host that is not the service's."""
         address = urlsplit(url)
         if address.netloc not in self._paces and not (self._base and address.netloc == self._base.netloc):
             raise LedAway(f"it pointed to another host, {address.netloc[:60]!r}, which is not followed")

@@ -25,7 +25,7 @@ class RateLimiter:
     def turn(self, pause: float) -> Iterator[None]:
         """Wait for our turn. The next one comes `pause` seconds after its end."""
         with self._locked():
-            wait = self._opens() - time.time()
+            wait = self._opening_time() - time.time()
             if wait > LONGEST_WAIT:
                 raise SourceError(f"it asked us to stay away for another {wait:,.0f} s")
             time.sleep(max(wait, 0.0))
@@ -36,7 +36,7 @@ class RateLimiter:
 
     def close_for(self, seconds: float) -> None:
         with self._locked():
-            self.stamp.write_text(str(max(self._opens(), time.time() + seconds)), encoding="ascii")
+            self.stamp.write_text(str(max(self._opening_time(), time.time() + seconds)), encoding="ascii")
 
     def _locked(self) -> AcquireReturnProxy:
         try:
@@ -47,7 +47,7 @@ class RateLimiter:
         except OSError as error:
             raise SourceError(f"its rate limit cannot be kept in {self.stamp.parent} ({error.strerror})") from None
 
-    def _opens(self) -> float:
+    def _opening_time(self) -> float:
         try:
             return float(self.stamp.read_text(encoding="ascii"))
         except (OSError, ValueError):

@@ -52,7 +52,7 @@ class Repository:
         return Path(found) if isinstance(found, str) else None
 
     def download(self, files: Sequence[str]) -> list[Path]:
-        """Every one of them, or an error. Their size is said first, and a file that was cut short is resumed."""
+        """Fetch all the files, or raise. Their size is logged first, and a file that was cut short is resumed."""
         size = sum(self.size(file) for file in files if not self.on_disk(file))
         if size >= _LARGE:
             log.warning("Fetching %s (%.1f GB, once) ...", self.name, size / 1e9)
@@ -130,8 +130,9 @@ def fetch_folder(repo: str, *, offline: bool) -> Path:
         if configuration and _has_its_weights(configuration.parent):  # another program fetched it
             return configuration.parent
         raise
-    depth = files[0].count("/")
-    return mark_completed(repo, repository.download(files)[0].parents[depth])
+    first_path = repository.download(files)[0]
+    root = first_path.parents[files[0].count("/")]  # the file may lie in a subfolder
+    return mark_completed(repo, root)
 
 
 def completed(repo: str) -> Path | None:

@@ -51,7 +51,6 @@ def _joined(repo: str, shards: Sequence[Path]) -> Path:
     if suffix not in (".parquet", ".csv", ".tsv", ".jsonl"):
         raise InputError(f"{repo} comes in {len(shards)} parts, in {shards[0].parent}. Join them, and name that file.")
     path = models_folder() / "datasets" / f"{repo.replace('/', '--')}{suffix}"
-    path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as partial:
         if suffix == ".parquet":
             _join_parquet(shards, partial)

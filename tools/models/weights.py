@@ -108,7 +108,7 @@ def fingerprint(path: Path) -> str:
 
 
 def _remembered_hash(path: Path) -> str:
-    """For as long as the file's size and modification time stay the same."""
+    """The file's hash, which is kept for as long as its size and modification time stay the same."""
     status = path.stat()
     note = models_folder() / "hashes" / digest(path.resolve(), status.st_size, status.st_mtime_ns)
     with suppress(OSError):
