@@ -95,8 +95,9 @@ def check_options(options: Json) -> Json:
             raise InputError(f"Model options are logged, so {option} cannot be one. Put a key in TELLAPART_API_KEY.")
         if _REDIRECTING.search(option):
             raise InputError(f"{option} cannot be a model option. Name a server's address as provider:NAME@URL.")
-        if isinstance(value, dict):
-            check_options(value)
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, dict):
+                check_options(item)
     return options
 
 

@@ -46,7 +46,15 @@ def test_model_options_are_json():
     assert Settings.load(model_options='{"seed": null}').model_options == {"seed": None}
 
 
-@pytest.mark.parametrize("options", [{"api_key": "sk-1"}, {"default_headers": {"X-Api-Key": "1"}}, {"base_url": "x"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"api_key": "sk-1"},
+        {"default_headers": {"X-Api-Key": "1"}},
+        {"mcp_servers": [{"authorization_token": "1"}]},
+        {"base_url": "x"},
+    ],
+)
 def test_model_options_hold_no_key_and_no_address(options):
     with pytest.raises(InputError, match=r"TELLAPART_API_KEY|NAME@URL"):
         Settings.load(model_options=options)
