@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..text import clean
@@ -67,7 +67,7 @@ def _workbook(grid: Sequence[Sequence[object]], notes: Sequence[str]) -> "Workbo
     return book
 
 
-def _fill(sheet: "Worksheet", lines: Sequence[Sequence[object]], widest: int) -> None:
+def _fill(sheet: "Worksheet", lines: Sequence[Sequence[Any]], widest: int) -> None:
     from openpyxl.styles import Alignment
     from openpyxl.utils import get_column_letter
 
