@@ -95,8 +95,9 @@ def check_options(options: Json) -> Json:
             raise InputError(f"Model options are logged, so {option} cannot be one. Put a key in TELLAPART_API_KEY.")
         if _REDIRECTING.search(option):
             raise InputError(f"{option} cannot be a model option. Name a server's address as provider:NAME@URL.")
-        if isinstance(value, dict):
-            check_options(value)
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, dict):
+                check_options(item)
     return options
 
 
@@ -106,7 +107,7 @@ def _check_address(url: str, name: str) -> None:
         _ = address.port
     except ValueError as error:
         raise InputError(f"The address in {name!r} is not valid: {error}.") from None
-    if address.username or address.query:
+    if "@" in address.netloc or address.query:
         raise InputError("A model's address is logged, so it may hold no key. Put that in TELLAPART_API_KEY.")
 
 
