@@ -2,23 +2,27 @@
 
 import base64
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...tools.models.base import Message
-from ...tools.models.encoders import Encoder, Model
+from ...tools.models.encoders import loading
 from ...tools.storage.cache import Cache, RunCache
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 _LARGE_BYTES = 4e9  # larger weights stay in their own precision, as float32 would double the memory
 
 
-class HiddenStates(Encoder):
-    def _model(self, folder: str) -> Model:
-        from transformers import AutoModelForCausalLM
-
-        size = sum(path.stat().st_size for path in Path(folder).glob("*.safetensors"))
-        return AutoModelForCausalLM.from_pretrained(folder, dtype="auto" if size > _LARGE_BYTES else "float32")
+@dataclass(frozen=True)
+class HiddenStates:
+    repo: str
+    threads: int | None
+    offline: bool
 
     def cached(self, messages: Sequence[Message], cache: Cache) -> tuple[np.ndarray, bool]:
         """The last token's state at each layer, and whether "yes" is a likelier first word than "no"."""
@@ -27,16 +31,25 @@ class HiddenStates(Encoder):
         )
         return np.frombuffer(base64.b64decode(packed), "<f4").reshape(layers, -1), says_yes
 
+    @cached_property
+    def _loaded(self) -> tuple["PreTrainedTokenizerBase", "PreTrainedModel"]:
+        from transformers import AutoModelForCausalLM, AutoTokenizer
+
+        from ...tools.models.networks.layers import best_hardware
+
+        with loading(self.repo, self.threads, self.offline) as folder:
+            size = sum(path.stat().st_size for path in folder.glob("*.safetensors"))
+            model = AutoModelForCausalLM.from_pretrained(folder, dtype="auto" if size > _LARGE_BYTES else "float32")
+            return AutoTokenizer.from_pretrained(folder), model.eval().to(best_hardware().device)
+
     def _read(self, messages: Sequence[Message]) -> tuple[str, int, bool]:
         import torch
 
-        tokenizer, model = self.load()
+        tokenizer, model = self._loaded
         turns = [{"role": role, "content": text} for role, text in messages]
-        prompt = tokenizer.apply_chat_template(
-            turns, add_generation_prompt=True, enable_thinking=False, return_tensors="pt"
-        )
+        prompt = tokenizer.apply_chat_template(turns, add_generation_prompt=True, enable_thinking=False)
         with torch.inference_mode():
-            output = model(prompt.to(model.device), output_hidden_states=True, logits_to_keep=1)
+            output = model(torch.tensor([prompt], device=model.device), output_hidden_states=True, logits_to_keep=1)
         states = torch.stack([layer[0, -1] for layer in output.hidden_states]).float().cpu().numpy().astype("<f4")
 
         def log_weight(*spellings: str) -> float:

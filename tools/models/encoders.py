@@ -5,19 +5,21 @@ import logging
 import math
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
-from importlib import import_module
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from itertools import pairwise
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import InputError, TellapartError, missing_extra, one_line
 from ..text import Span
 from .hub import fetch_folder
-from .time_limit import metered
+
+if TYPE_CHECKING:  # it imports torch, which many commands never need
+    from .networks.loaded import Network, Output
 
 log = logging.getLogger(__name__)
 
@@ -27,23 +29,30 @@ EMBEDDERS = {
     "specter2": "allenai/specter2_base",
 }
 _SPECTER2_ADAPTER = "allenai/specter2"
-_CPU_BATCH_TOKENS = 1024
-_GPU_BATCH_TOKENS = 32_768
 _SPECIAL_TOKENS = 4  # the most that a tokenizer puts around a pair
 
-# torch and transformers take seconds to import, so this module cannot name their types.
-Tokenizer = Any
-Model = Any
-Tensor = Any
+_loaded: dict[tuple[object, ...], "Network"] = {}  # weights hold nothing of a home, so a whole process shares them
+_lock = threading.RLock()  # tokenizers cannot be shared between threads, and torch uses every core anyway
 
 
-class Loaded(NamedTuple):
-    tokenizer: Tokenizer
-    model: Model
+@contextmanager
+def loading(repo: str, threads: int | None, offline: bool) -> Iterator[Path]:
+    """The folder of a model that torch is to run. Any failure to load it becomes an error with a remedy."""
+    folder = fetch_folder(repo, offline=offline)
+    log.info("Loading %s ...", repo)
+    import torch
 
-
-_loaded: dict[tuple, Loaded] = {}  # weights hold nothing of a home, so a whole process shares them
-_lock = threading.RLock()  # fast tokenizers cannot be shared between threads, and torch uses every core anyway
+    if threads:
+        torch.set_num_threads(threads)
+    try:
+        yield folder
+    except TellapartError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"Cannot load the encoder {repo} ({one_line(error, 100)}). "
+            f"If its files are damaged, delete {folder} and run `tellapart models pull`."
+        ) from error
 
 
 class Encoder:
@@ -53,49 +62,32 @@ class Encoder:
         self.repo = repo
         self.offline = offline
         self.max_tokens = 512
-        self.plain = False  # float32 on the CPU, for comparison
+        self.plain = False  # as transformers runs it in float32 on the CPU, for comparison
         self._threads = threads
 
     def pull(self) -> None:
         fetch_folder(self.repo, offline=self.offline)
 
-    def load(self) -> Loaded:
+    def load(self) -> "Network":
         key = (type(self), self.repo, self._threads, self.plain)
         with _lock:
             if key not in _loaded:
-                _loaded[key] = self._load()
+                with loading(self.repo, self._threads, self.offline) as folder:
+                    _loaded[key] = self._network(folder)
             return _loaded[key]
 
-    def _load(self) -> Loaded:
-        folder = fetch_folder(self.repo, offline=self.offline)
-        log.info("Loading %s ...", self.repo)
-        _import_transformers()
-        import torch
-        from transformers import AutoTokenizer
+    def _network(self, folder: Path) -> "Network":
+        from .networks import loaded
 
-        from .speedups import accelerated
+        load = loaded.load_plainly if self.plain else loaded.load
+        return load(folder, self._output(folder))
 
-        if self._threads:
-            torch.set_num_threads(self._threads)
-        try:
-            model = self._model(str(folder)).eval()
-            return Loaded(AutoTokenizer.from_pretrained(folder), model if self.plain else accelerated(model))
-        except TellapartError:
-            raise
-        except Exception as error:
-            raise InputError(
-                f"Cannot load the encoder {self.repo} ({one_line(error, 100)}). "
-                f"If its files are damaged, delete {folder} and run `tellapart models pull`."
-            ) from error
-
-    def _model(self, folder: str) -> Model:
-        from transformers import AutoModelForSequenceClassification
-
-        return AutoModelForSequenceClassification.from_pretrained(folder, dtype="float32")
+    def _output(self, folder: Path) -> "Output":
+        return "logits"
 
     def token_spans(self, text: str) -> list[Span]:
         with _lock:
-            return self.load().tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+            return self.load().token_spans(text)
 
     def windows(self, text: str, size: int | None = None) -> list[Span]:
         """Even spans of `text` that each fit the encoder, or `size` tokens, so that no tail goes unread."""
@@ -106,49 +98,9 @@ class Encoder:
         edges = [tokens[len(tokens) * i // count][0] for i in range(1, count)]
         return list(pairwise([0, *edges, len(text)]))
 
-    def _run(self, inputs: Sequence[str | tuple[str, str]], read: Callable[[Tensor, Tensor], Tensor]) -> np.ndarray:
-        """Run texts or pairs of texts, whatever order they come in. `read` gets the model's output and the mask."""
-        import torch
-
-        with _lock, torch.inference_mode():
-            tokenizer, model = self.load()
-            unique = sorted(set(inputs))
-            encoded = tokenizer(unique, truncation=True, max_length=self.max_tokens)
-            rows = {}
-            room = _CPU_BATCH_TOKENS if model.device.type == "cpu" else _GPU_BATCH_TOKENS
-            for batch in _of_like_length([len(ids) for ids in encoded["input_ids"]], room):
-                fields = {key: [encoded[key][i] for i in batch] for key in encoded}
-                padded = tokenizer.pad(fields, return_tensors="pt").to(model.device)
-                with metered():
-                    output = read(model(**padded), padded["attention_mask"]).float().cpu().numpy()
-                rows.update(zip((unique[i] for i in batch), output, strict=True))
-            return np.stack([rows[item] for item in inputs])
-
-
-def _of_like_length(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
-    """Batches of positions, the longest first, that need little padding and hold at most `room` tokens."""
-    waiting = sorted(range(len(lengths)), key=lambda i: -lengths[i])
-    while waiting:
-        longest = lengths[waiting[0]]
-        most = max(1, room // longest)
-        batch = [i for i in waiting[:most] if lengths[i] >= 0.8 * longest - 8]
-        waiting = waiting[len(batch) :]
-        yield batch
-
-
-@cache
-def _import_transformers() -> None:
-    """Its model classes import scikit-learn if they see it, for text generation alone. That would slow every start."""
-    import transformers
-    from transformers.utils import import_utils
-
-    transformers.logging.set_verbosity_error()
-    has_sklearn = import_utils.is_sklearn_available()
-    import_utils._sklearn_available = False
-    try:
-        import_module("transformers.models.auto.modeling_auto")
-    finally:
-        import_utils._sklearn_available = has_sklearn
+    def _run(self, inputs: Sequence[str | tuple[str, str]]) -> np.ndarray:
+        with _lock:
+            return self.load().run(inputs, self.max_tokens)
 
 
 class Embedder(Encoder):
@@ -166,46 +118,28 @@ class Embedder(Encoder):
         if self._specter2:
             fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)
 
-    def _load(self) -> Loaded:
+    def _network(self, folder: Path) -> "Network":
+        if not self._specter2:
+            return super()._network(folder)
         # Once imported, `adapters` has no spec, and looking for one raises.
-        if self._specter2 and "adapters" not in sys.modules and find_spec("adapters") is None:
+        if "adapters" not in sys.modules and find_spec("adapters") is None:
             raise missing_extra("The SPECTER2 embedder", "specter2")
-        return super()._load()
+        from .networks.loaded import load_by_transformers
 
-    def _model(self, folder: str) -> Model:
-        from transformers import AutoModel
+        adapter = fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)
+        return load_by_transformers(folder, "first token", adapter=adapter)
 
-        model = AutoModel.from_pretrained(folder, dtype="float32")
-        if self._specter2:
-            import adapters
-
-            adapters.init(model)
-            adapter = fetch_folder(_SPECTER2_ADAPTER, offline=self.offline)
-            model.load_adapter(str(adapter), load_as="proximity", set_active=True)
-        return model
-
-    @cached_property
-    def _first_token(self) -> bool:
-        """Whether a text's vector is that of its first token, and not the mean of all."""
-        if self._specter2:
-            return True
-        pooling = fetch_folder(self.repo, offline=self.offline) / "1_Pooling" / "config.json"
-        if not pooling.exists():
-            return False
-        return json.loads(pooling.read_text(encoding="utf-8")).get("pooling_mode_cls_token", False)
+    def _output(self, folder: Path) -> "Output":
+        path = folder / "1_Pooling" / "config.json"
+        pooling = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        return "first token" if pooling.get("pooling_mode_cls_token") else "mean of tokens"
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """One vector a text. A long text gets the mean of its windows."""
         pieces = [[text[start:end] for start, end in self.windows(text)] for text in texts]
-        vectors = iter(self._run([piece for group in pieces for piece in group], self._pool))
+        vectors = iter(self._run([piece for group in pieces for piece in group]))
         means = np.stack([np.mean([next(vectors) for _ in group], axis=0) for group in pieces])
         return means / np.linalg.norm(means, axis=1, keepdims=True)
-
-    def _pool(self, output: Tensor, mask: Tensor) -> Tensor:
-        hidden = output.last_hidden_state.float()  # a sum in half precision could overflow
-        if self._first_token:
-            return hidden[:, 0]
-        return (hidden * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
 class Entailer(Encoder):
@@ -235,10 +169,10 @@ class Entailer(Encoder):
         return [[(part, hypothesis[start:end]) for part in premises] for start, end in self.windows(hypothesis, half)]
 
     def _infer(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
-        labels = {name.lower(): index for index, name in self.load().model.config.id2label.items()}
+        labels = {name.lower(): index for index, name in self.load().labels.items()}
         if not {"entailment", "contradiction"} <= labels.keys():
             raise InputError(f"{self.repo} is not an entailment model. Name one with `entailment` among its labels.")
-        logits = self._run(pairs, lambda output, _: output.logits).astype(float)
+        logits = self._run(pairs).astype(float)
         wanted = (labels["entailment"], labels["contradiction"])
         return np.stack([logits[:, i] - np.logaddexp.reduce(np.delete(logits, i, 1), axis=1) for i in wanted], axis=1)
 
@@ -247,4 +181,4 @@ class Reranker(Encoder):
     """A cross-encoder that scores how well a passage serves a query."""
 
     def score(self, query: str, passages: Sequence[str]) -> np.ndarray:
-        return self._run([(query, passage) for passage in passages], lambda output, _: output.logits[:, 0])
+        return self._run([(query, passage) for passage in passages])[:, 0]

@@ -1,12 +1,15 @@
 """The encoders against their libraries' own results. The paper's two are tiny, with their real layout."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from support import FLORBIC, KETTLE, VALVE
 from tellapart.graphs.schema.settings import Settings
-from tellapart.tools.models.encoders import Embedder, Entailer
+from tellapart.tools.models.encoders import EMBEDDERS, Embedder
+from tellapart.tools.models.hub import fetch_folder
 from tellapart.tools.text import words
 
 pytestmark = pytest.mark.slow
@@ -56,26 +59,45 @@ def test_paecter_is_the_mean_of_its_tokens(tmp_path):
     assert cosine(ours, model(**tokens).last_hidden_state[0].mean(0)) > 0.995
 
 
-def test_half_precision_as_on_a_gpu_gives_the_same_vectors(tmp_path):
-    tiny_bert(tmp_path / "bert")
-    embedder = Embedder(str(tmp_path / "bert"))
-    embedder.plain = True
-    before = embedder.embed([FLORBIC, KETTLE])
-    embedder.load().model.half()
-    after = embedder.embed([FLORBIC, KETTLE])
-    assert after.dtype == np.float32
-    np.testing.assert_allclose(after, before, atol=5e-3)
+# One batch has padding, one has distances beyond DeBERTa's exact buckets, and the last is cut to fit.
+PAIRS = [(FLORBIC, VALVE), (VALVE, KETTLE), ("", "µm"), (f"{KETTLE} " * 7 + FLORBIC, VALVE), (KETTLE * 40, VALVE)]
+DEFAULTS = {
+    Settings().checker: ("logits", PAIRS),
+    Settings().reranker: ("logits", PAIRS),
+    EMBEDDERS["minilm"]: ("mean of tokens", [first for first, _ in PAIRS]),
+}
 
 
-def test_streamlining_deberta_changes_no_score():
-    """One batch has padding, and the other has distances beyond the buckets that are exact."""
-    from tellapart.tools.models.speedups import streamline
+@pytest.mark.parametrize("repo", DEFAULTS)
+def test_our_networks_give_what_transformers_gives(repo):
+    from tellapart.tools.models.networks.general import General
+    from tellapart.tools.models.networks.loaded import Hardware, load, load_plainly
 
-    pairs = [(FLORBIC, VALVE), (VALVE, KETTLE), (f"{KETTLE} " * 7 + FLORBIC, VALVE)]
-    entailer = Entailer(Settings().checker)
-    entailer.plain = True
-    before = entailer.infer(pairs)
-    model = entailer.load().model
-    streamline(model)
-    assert "forward" in vars(model.deberta.encoder.layer[0].attention.self)
-    np.testing.assert_allclose(entailer.infer(pairs), before, atol=1e-3)
+    output, inputs = DEFAULTS[repo]
+    folder = fetch_folder(repo, offline=False)
+    expected = load_plainly(folder, output).run(inputs, 512)
+    ours = load(folder, output, Hardware())
+    assert not isinstance(ours.forward, General)
+    np.testing.assert_allclose(ours.run(inputs, 512), expected, atol=1e-3)
+    np.testing.assert_allclose(load(folder, output).run(inputs, 512), expected, atol=0.15)
+
+
+@pytest.mark.parametrize("repo", DEFAULTS)
+def test_half_precision_as_on_a_gpu_changes_little(repo):
+    import torch
+    from tellapart.tools.models.networks.loaded import Hardware, load
+
+    output, inputs = DEFAULTS[repo]
+    folder = fetch_folder(repo, offline=False)
+    halved = load(folder, output, Hardware("cpu", torch.float16)).run(inputs[:3], 512)
+    assert halved.dtype == np.float32
+    np.testing.assert_allclose(halved, load(folder, output, Hardware()).run(inputs[:3], 512), atol=0.03)
+
+
+def test_a_verdict_by_the_checker_does_not_import_transformers():
+    program = (
+        "import sys; from tellapart.agent import Agent\n"
+        f"assert Agent(strategy='checker').judge({FLORBIC!r}, {VALVE!r}).status == 'done'\n"
+        "sys.exit('transformers' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
