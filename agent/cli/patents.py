@@ -1,14 +1,12 @@
-"""The patents commands, and screen."""
+"""`tellapart patents`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
 from . import options as o
-from .options import keep_private
 
-_LISTED = 10  # skipped rows, notes or results
+_LISTED = 10  # skipped rows, or notes
 
 
 @click.group()
@@ -82,7 +80,7 @@ def show(number: str, as_json: bool) -> None:
 @click.option("--top", type=click.IntRange(1, 200), default=10, help="How many families.")
 @o.json_option
 @o.settings_options("embedder", "threads", "offline")
-def similar(query: str, top: int, as_json: bool, settings: dict[str, Any]) -> None:
+def similar(query: str, top: int, as_json: bool, settings: o.Flags) -> None:
     """Find the imported patents nearest to a patent, a draft or a text. Probable families are grouped."""
     from ...graphs.context.resources import Resources
     from ...graphs.runs.spec import checked_text
@@ -122,93 +120,10 @@ def similar(query: str, top: int, as_json: bool, settings: dict[str, Any]) -> No
 @patents.command()
 @click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
 @o.settings_options("embedder", "threads", "offline")
-def embed(scheduler: str | None, settings: dict[str, Any]) -> None:
+def embed(scheduler: str | None, settings: o.Flags) -> None:
     """Embed every imported abstract, so that `similar` is exact and quick. It resumes."""
     from ...evals.datasets.build import Selection
     from .pairs import embedded
 
     _, _, new = embedded(settings, Selection(), scheduler)
     click.echo(f"Embedded {new:,} more patents.")
-
-
-@click.command()
-@click.argument("draft")
-@click.option("--against", "export", type=o.FILE, required=True, help="The export to screen.")
-@click.option("--out", type=o.FILE, help="Write every patent's outcome to this .xlsx or .csv.")
-@click.option("--shortlist", "size", type=click.IntRange(1), default=20, help="How many patents are judged.")
-@o.text_option
-@o.claim_option
-@o.column_option
-@o.json_option
-@o.settings_options()
-def screen(
-    draft: str,
-    export: Path,
-    out: Path | None,
-    size: int,
-    part: Any,
-    claim: int | None,
-    columns: dict[str, str] | None,
-    as_json: bool,
-    settings: dict[str, Any],
-) -> int:
-    """Rank an export's patents by how much of a draft each covers.
-
-    Nothing outside is searched unless you name a --source.
-    """
-    from collections import Counter
-
-    from ...graphs.runs.spec import checked_text
-    from ...tools.formats.spreadsheets import check_sheet_path
-    from ..papers.paper import notice
-    from ..papers.screening import write_screening
-    from ..terminal.console import text
-    from ..workflows import screening
-    from ..workflows.inputs import resolve
-
-    if out:
-        check_sheet_path(out, export)
-    workspace = o.open_workspace(keep_private(settings))
-    given = resolve(draft, workspace.settings.home, part, claim)
-    wording = checked_text(given.text, "The draft")
-    entries, notes = screening.read_entries(export, columns, workspace, part)
-    about = [f"The draft is {given.origin or 'the text given'}.", *notes[-_LISTED:], *workspace.spec.notes]
-    for note in about:
-        o.say(note)
-    try:
-        with o.progress("Screening") as update:
-            chosen = screening.shortlist(wording, entries, workspace, size, update)
-            screening.judge_shortlist(wording, chosen, workspace, update)
-            screening.chart_shortlist(wording, chosen, workspace, update)
-    except KeyboardInterrupt:
-        o.say("Stopped. The same command goes on from here.", "yellow")
-        return 130
-    rows = screening.ranked(entries)
-    outcomes = Counter(row["outcome"] for row in rows)
-    summary = f"{export.name}: {', '.join(f'{count:,} {outcome}' for outcome, count in outcomes.items())}."
-    if out:
-        charts = [entry.chart for entry in screening.in_order(entries) if entry.chart]
-        write_screening(out, rows, charts, [*about, summary, *screening.LEGEND, notice("table")])
-    if as_json:
-        o.print_json({"counts": outcomes, "patents": rows})
-    else:
-        o.show(_ranking([row for row in rows[:_LISTED] if row["rank"]]), text(summary))
-    if out:
-        o.say(f"Wrote {out}.")
-    return int("failed" in outcomes)
-
-
-def _ranking(rows: list[dict[str, Any]]) -> Any:
-    from ..terminal.console import clip, table, text
-
-    listing = table("rank", "patent", "covers", "verdict", "run", "title")
-    for row in rows:
-        covers = f"{row['draft_covered'] or 0:.0%}"
-        verdict = f"{row['verdict']} {row['p_same']:.2f}"
-        listing.add_row(str(row["rank"]), row["patent"], covers, verdict, row["run"][:8], text(clip(row["title"], 50)))
-    for column in listing.columns[:-1]:
-        column.no_wrap = True
-    return listing
-
-
-COMMANDS = [patents, screen]

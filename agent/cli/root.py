@@ -24,7 +24,7 @@ SECTIONS = {
     "Judge": {
         "judge": Entry(".commands.judge", "Judge whether two texts, or many pairs, describe the same invention."),
         "chart": Entry(".commands.chart", "Chart claims against a reference, limitation by limitation."),
-        "screen": Entry(".patents", "Screen a draft against many patents."),
+        "screen": Entry(".commands.screen", "Screen a draft against many patents."),
         "resume": Entry(".commands.resume", "Finish a run that was interrupted or failed."),
     },
     "Look back": {
