@@ -15,6 +15,7 @@ from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
 from ...tools.formats.files import write_text
 from ..terminal.console import labelled, text
+from ..terminal.signals import INTERRUPTED
 from ..trace.page import trace_page
 from ..workflows.inputs import resolve
 from . import options as o
@@ -24,13 +25,13 @@ from .frames import show_frame
 _OVERVIEW = ("scores", "comparisons", "loop")
 _SWEEP_OPTIONS = [
     click.option("--out", type=o.FILE, metavar="DIR", help="The results' folder. Use it again to resume or extend."),
-    click.option("--sample", type=click.IntRange(1), help="Use a seeded, stratified sample of this many pairs."),
+    o.count_option("--sample", help="Use a seeded, stratified sample of this many pairs."),
     click.option("--label", type=click.Choice(["same", "different"]), help="The label of pairs that have none."),
     click.option("--dry-run", is_flag=True, help="Estimate the calls, tokens and time, and do nothing."),
-    click.option("--workers", type=click.IntRange(1), default=1, help="Processes here, each with its own model."),
-    click.option("--concurrency", type=click.IntRange(1), help="Requests in flight to a model server (8)."),
-    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-    o.column_option,
+    o.count_option("--workers", default=1, help="Processes on this machine. Each loads its own model."),
+    o.count_option("--concurrency", help="Requests to send to a model server at once. Default: 8."),
+    o.scheduler_option,
+    o.column_option("a=first_abstract"),
     o.json_option,
     o.settings_options(),
 ]
@@ -42,9 +43,9 @@ def sweep_options(command: Callback) -> Callback:
     return command
 
 
-@click.command()
+@click.command(cls=o.GroupedHelp)
 @click.argument("pairs")
-@click.option("--order", metavar="ab,ba", help="The orders in which the two texts are shown.")
+@click.option("--order", metavar="ORDERS", help="Which text is shown first: ab (default), ba, or both with ab,ba.")
 @sweep_options
 def sweep(
     pairs: str,
@@ -65,27 +66,31 @@ def sweep(
     plan = make_plan(pairs, settings | more, resolve=_text_of)
     if dry_run:
         return _show_estimate(plan, workers, as_json)
-    if status := _run(plan, _required(out), workers, scheduler):
+    out = _required(out)
+    if status := _run(plan, out, workers, scheduler):
         return status
-    report = make_report([_required(out)])
+    report = make_report([out])
     _show_report(report, as_json, _OVERVIEW)
-    o.say(
-        f"The rows are in {_required(out) / 'results.csv'}. For more, run `tellapart report {out} --html report.html`."
-    )
-    return int((report.rows["status"] == "failed").any())
+    o.say(f"The rows are in {out / 'results.csv'}. For more, run `tellapart report {out} --html report.html`.")
+    return 1 if (report.rows["status"] == "failed").any() else 0
 
 
 @click.command()
 @click.argument("folders", nargs=-1, required=True, type=o.FILE, metavar="DIR...")
-@click.option("--html", type=o.FILE, help="Write a self-contained page, with plots and the wrong pairs' traces.")
+@click.option(
+    "--html", type=o.FILE, metavar="FILE", help="Write a self-contained page, with plots and the wrong pairs' traces."
+)
 @click.option("--export", "folder", type=o.FILE, metavar="DIR", help="Write every table as CSV, Parquet and LaTeX.")
 @click.option("--latex", is_flag=True, help="Print the table of scores as LaTeX.")
-@click.option("--against", metavar="CELL", help="Compare with this cell, in place of the baseline.")
+@click.option("--against", metavar="CELL", help="Compare with this row of the table of scores, not the baseline.")
 @o.json_option
 def report(
     folders: tuple[Path, ...], html: Path | None, folder: Path | None, latex: bool, against: str | None, as_json: bool
 ) -> None:
-    """Report on one sweep, or on several side by side. No model is called."""
+    """Report on one sweep, or on several side by side.
+
+    Each DIR is a folder that was given to `sweep --out`. No model is called.
+    """
     made = make_report(folders, against)
     if html:
         write_text(html, report_page(made, trace_page))
@@ -99,12 +104,20 @@ def report(
         _show_report(made, as_json, _OVERVIEW if html or folder else list(made.tables))
 
 
-@click.command()
+@click.command(cls=o.GroupedHelp)
 @click.argument("name", required=False)
-@click.option("--pairs", default="examples", help="The labelled pairs, or a TOML preset. Default: the bundled pairs.")
-@click.option("--cutoff", default="2024-07-01", metavar="DATE", help="For `answers`: the model's training cut-off.")
+@click.option("--pairs", default="examples", metavar="PAIRS", help="As for `sweep`. Default: the bundled pairs.")
 @click.option(
-    "--weights", metavar="REPO", help="For `probe`: the model's transformers weights, unless it is a starter."
+    "--cutoff",
+    default="2024-07-01",
+    show_default=True,
+    metavar="DATE",
+    help="For the study `answers`: the model's training cut-off.",
+)
+@click.option(
+    "--weights",
+    metavar="REPO",
+    help="For the study `probe`: the model's Hugging Face repository. `small` and the starters need none.",
 )
 @sweep_options
 def study(
@@ -137,9 +150,10 @@ def study(
     if dry_run:
         return _show_estimate(setup.plan, workers, as_json, chosen.estimate(setup, workers))
     chosen.check(setup)
-    if chosen.grids and (status := _run(setup.plan, _required(out) / "sweep", workers, scheduler)):
+    out = _required(out)
+    if chosen.grids and (status := _run(setup.plan, out / "sweep", workers, scheduler)):
         return status
-    findings = chosen.conclude(setup, _required(out))
+    findings = chosen.conclude(setup, out)
     if as_json:
         o.print_json(findings.as_json())
     else:
@@ -170,7 +184,7 @@ def _run(plan: Plan, out: Path, workers: int, scheduler: str | None) -> int:
             run_sweep(plan, out, workers=workers, scheduler=scheduler, progress=update)
     except KeyboardInterrupt:
         o.say("Stopped, with nothing lost. The same command resumes the sweep.", "yellow")
-        return 130
+        return INTERRUPTED
     return 0
 
 
@@ -182,8 +196,8 @@ def _show_estimate(plan: Plan, workers: int, as_json: bool, found: Estimate | No
         time = f"{found.seconds / 3600:,.1f} hours" if found.seconds > 5400 else f"{max(found.seconds / 60, 1):.0f} min"
         click.echo(
             f"{found.pairs:,} pairs in {found.cells:,} cells: about {found.calls:,} model calls, "
-            f"{found.prompt_tokens:,} prompt "
-            f"tokens, {found.output_tokens:,} output tokens, {found.searches:,} searches and {time}."
+            f"{found.prompt_tokens:,} prompt tokens, {found.output_tokens:,} output tokens, "
+            f"{found.searches:,} searches and {time}."
         )
         o.say(f"This assumes {found.assumptions}.")
     return 0

@@ -21,44 +21,56 @@ class Flag(NamedTuple):
     repeatable: bool = False
 
 
-_MODELS = "default, small, starter, a .gguf file, hf:owner/repo/file.gguf, openai:NAME[@URL] or ollama:NAME."
+_MODEL_HELP = (
+    "The language model: default (Qwen3-4B), small, starter, a .gguf file, hf:owner/repo/file.gguf, "
+    "openai:NAME[@URL] or ollama:NAME."
+)
+_PLANNING_HELP = (
+    "tools: the model sees the whole case and calls tools. points: it is shown one difference at a time. "
+    "Unless set, small local models get points."
+)
+_STRATEGY_HELP = (
+    "How to reach a verdict: agent (default), agent-pure (no checker), research (always searches), checker (no "
+    "language model), or a method of the paper: baseline, questions, self-talk, science, placebo, cot, cot-few-shot."
+)
+_EMBEDDER_HELP = "The embedding model: minilm (default), specter2, paecter, a Hugging Face repository or a folder."
 GROUPS = {
     "Models": [
-        Flag("model", "MODEL", _MODELS),
-        Flag("planner", "MODEL", "Another model for deciding what to do next."),
-        Flag("questioner", "MODEL", "Another model for questions and queries."),
-        Flag("answerer", "MODEL", "Another model for passages and answers."),
-        Flag("judge-model", "MODEL", "Another model for the verdict."),
-        Flag("planning", "tools|points", "The model calls tools, or is shown a point at a time. Unset: by its size."),
-        Flag("context", "TOKENS", "The context window."),
-        Flag("temperature", "0..2", "For sampled text."),
-        Flag("seed", "N", "Seeds all sampling."),
+        Flag("model", "MODEL", _MODEL_HELP),
+        Flag("planner", "MODEL", "Another model to decide what to do next."),
+        Flag("questioner", "MODEL", "Another model to write questions and search queries."),
+        Flag("answerer", "MODEL", "Another model to read passages and answer the questions."),
+        Flag("judge-model", "MODEL", "Another model to give the verdict."),
+        Flag("planning", "tools|points", _PLANNING_HELP),
+        Flag("context", "TOKENS", "The size of the model's context window. Default: 8192."),
+        Flag("temperature", "0..2", "The sampling temperature. Default: 0.7."),
+        Flag("seed", "N", "The seed of all sampling. Default: 0."),
         Flag("no-cache", None, "Ask the model again, even what it has been asked before."),
-        Flag("threads", "N", "CPU threads for local models."),
+        Flag("threads", "N", "CPU threads for local models. Unless set, it follows the number of cores."),
     ],
     "Strategy": [
-        Flag("strategy", "NAME", "agent (default), agent-pure, research, checker, or one of the paper's arms."),
-        Flag("no-rule", None, "Ask the model even where no knowledge could change the verdict."),
-        Flag("no-memory", None, "Neither reuse nor remember queries and answers."),
-        Flag("prompts", "DIR", "Prompts that replace ours by name."),
-        Flag("k", "1..6", "Paper's arms: question-answer pairs for each patent."),
-        Flag("framing", "same|different", "Paper's arms: which question the vote asks."),
+        Flag("strategy", "NAME", _STRATEGY_HELP),
+        Flag("no-rule", None, "Ask the model even when nothing that it could learn would change the verdict."),
+        Flag("no-memory", None, "Do not reuse earlier runs' queries and answers, or keep this run's."),
+        Flag("prompts", "DIR", "A folder of .txt prompts. Each replaces the built-in one of the same name."),
+        Flag("k", "1..6", "For the paper's methods: answered questions shown for each patent. Default: 6."),
+        Flag("framing", "same|different", "For the paper's methods: ask if the patents are the same, or different."),
     ],
     "Literature": [
-        Flag("source", "NAMES", "arxiv (default), scholar, both with a comma, a plug-in, or none."),
-        Flag("corpus", "PATH", "Local papers: JSON Lines, or a folder. Repeatable.", repeatable=True),
-        Flag("before", "DATE", "Use only what was published before it, as in 2019-06-30."),
-        Flag("offline", None, "Local sources and caches only. Nothing leaves this machine."),
-        Flag("approve", None, "Ask before each outgoing query."),
-        Flag("embedder", "NAME", "minilm (default), specter2, paecter, a repository or a folder."),
-        Flag("chroma-url", "URL", "Use a Chroma server."),
+        Flag("source", "NAMES", "Where to search: arxiv (default), scholar, arxiv,scholar, a plug-in, or none."),
+        Flag("corpus", "PATH", "Also search your own papers: a folder, or JSON Lines. Repeatable.", repeatable=True),
+        Flag("before", "DATE", "Use only what was published before this date, such as 2019-06-30."),
+        Flag("offline", None, "Use only local papers and caches. Nothing leaves this machine."),
+        Flag("approve", None, "Ask before each search query leaves this machine."),
+        Flag("embedder", "NAME", _EMBEDDER_HELP),
+        Flag("chroma-url", "URL", "Index papers in this Chroma server, such as http://localhost:8000."),
     ],
     "Budgets": [
-        Flag("max-steps", "N", "Actions before it must judge."),
-        Flag("max-questions", "N", "Questions, refinements included."),
-        Flag("max-searches", "N", "Searches."),
-        Flag("max-tokens", "N", "Prompt and output tokens."),
-        Flag("max-seconds", "SECONDS", "Working time."),
+        Flag("max-steps", "N", "Actions that the agent may take before it must judge. Default: 16."),
+        Flag("max-questions", "N", "Questions that it may ask, reworded ones included. Default: 3."),
+        Flag("max-searches", "N", "Searches that it may make. Default: 4."),
+        Flag("max-tokens", "N", "Prompt and output tokens, cached ones included. Default: 200000."),
+        Flag("max-seconds", "SECONDS", "Working time. Sweeps and replays have no such limit. Default: 600."),
     ],
     "Other settings": [
         Flag("set", "NAME=VALUE", "Any setting; `doctor --settings` lists them. Repeatable.", repeatable=True),

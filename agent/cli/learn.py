@@ -27,7 +27,12 @@ def learn() -> None:
 @learn.command()
 @click.argument("folders", nargs=-1, required=True, type=o.FILE, metavar="DIR...")
 @click.option(
-    "--price", type=click.FloatRange(0, 1), default=0.001, help="The gain that 1,000 tokens must buy (0.001)."
+    "--price",
+    type=click.FloatRange(0, 1),
+    default=0.001,
+    show_default=True,
+    metavar="GAIN",
+    help="An action pays if it gains this much for each 1,000 tokens.",
 )
 @o.json_option
 def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
@@ -53,14 +58,14 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
     o.say(f"Wrote {experience_path(home)}. Runs use it from now on. Delete it to go back.")
 
 
-@learn.command()
+@learn.command(cls=o.GroupedHelp)
 @click.argument("patents", type=o.FILE)
 @click.option(
     "--out", type=o.FILE, required=True, metavar="DIR", help="The folder for the prompt. Give it to --prompts."
 )
-@click.option("--sample", type=click.IntRange(8), default=48, help="Patents to tune on (48).")
-@click.option("--held-out", type=click.IntRange(8), default=96, help="Other patents to measure the result on (96).")
-@click.option("--rounds", type=click.IntRange(1), default=4, help="Each tries an instruction and an example (4).")
+@o.count_option("--sample", least=8, default=48, help="How many patents to tune on.")
+@o.count_option("--held-out", least=8, default=96, help="How many other patents to measure the result on.")
+@o.count_option("--rounds", default=4, help="Rounds of tuning. Each tries a new instruction and a new example.")
 @o.json_option
 @o.settings_options("model", "prompts", "seed", "temperature", "embedder", "threads", "corpus", "offline", "set")
 def queries(patents: Path, out: Path, as_json: bool, settings: o.Flags, **sizes: int) -> None:

@@ -16,32 +16,45 @@ from ...tools.storage.runs import RunStore
 from ..terminal.console import ProgressLog, console, text
 from ..terminal.progress import Progress
 from .flags import RETRIEVAL as RETRIEVAL
+from .flags import Callback
 from .flags import Flags as Flags
 from .flags import GroupedHelp as GroupedHelp
 from .flags import assignments as assignments
 from .flags import settings_options as settings_options
 
 FILE = click.Path(path_type=Path, readable=False)  # we check files ourselves, with a remedy
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-sweep_option = click.option("--sweep", type=FILE, metavar="DIR", help="Look among this sweep's runs.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+sweep_option = click.option("--sweep", type=FILE, metavar="DIR", help="Look for the run in this sweep's folder.")
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster, such as tcp://host:8786."
+)
 text_option = click.option(
     "--text",
     "part",
     type=click.Choice(["abstract", "claims", "description"]),
     default="abstract",
-    help="Which part of a patent or an application to use. `claims` is the first independent claim.",
+    metavar="PART",
+    help="What to read of a patent or a draft: abstract (default), claims (the first independent one) or description.",
 )
 claim_option = click.option(
-    "--claim", type=int, metavar="N", help="Use this claim of the first text, with its parents."
+    "--claim", type=int, metavar="N", help="Use this claim of the first text, with the claims that it depends on."
 )
-column_option = click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    metavar="FIELD=NAME",
-    callback=lambda _context, _option, items: assignments(items) or None,
-    help="Say which column holds a field. Repeatable.",
-)
+
+
+def column_option(example: str) -> Callable[[Callback], Callback]:
+    return click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="FIELD=NAME",
+        callback=lambda _context, _option, items: assignments(items) or None,
+        help=f"Name the table's column that holds a field, as in {example}. Repeatable.",
+    )
+
+
+def count_option(*names: str, help: str, least: int = 1, default: int | None = None) -> Callable[[Callback], Callback]:
+    """An option that takes a whole number."""
+    return click.option(*names, type=click.IntRange(least), default=default, show_default=True, metavar="N", help=help)
 
 
 @functools.cache

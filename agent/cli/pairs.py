@@ -24,12 +24,19 @@ def pairs() -> None:
     """Build and describe sets of pairs."""
 
 
-@pairs.command()
-@click.option("--out", type=o.FILE, required=True, help="The Parquet file to write.")
-@click.option("--since", default="", metavar="DATE", help="Only patents granted from this day on. The paper: 2015.")
-@click.option("--until", default="", metavar="DATE", help="Only patents granted up to this day.")
-@click.option("--cpc", default="", metavar="LIST", help="Only these CPC classes or subclasses. `paper` means its five.")
-@click.option("--scheduler", metavar="ADDRESS", help="Embed on this Dask cluster.")
+@pairs.command(cls=o.GroupedHelp)
+@click.option("--out", type=o.FILE, metavar="FILE", required=True, help="The Parquet file to write.")
+@click.option(
+    "--since", default="", metavar="DATE", help="Only patents granted from this year or day on, such as 2015."
+)
+@click.option("--until", default="", metavar="DATE", help="Only patents granted up to this year or day.")
+@click.option(
+    "--cpc",
+    default="",
+    metavar="CLASSES",
+    help="Only these CPC classes, as in G06,H04L, or `paper` for the paper's five.",
+)
+@o.scheduler_option
 @o.json_option
 @o.settings_options("embedder", "threads", "offline")
 def build(out: Path, since: str, until: str, cpc: str, scheduler: str | None, as_json: bool, settings: o.Flags) -> None:
@@ -52,11 +59,17 @@ def stats(path: Path, as_json: bool) -> None:
     _show_statistics(path, as_json)
 
 
-@pairs.command()
+@pairs.command(cls=o.GroupedHelp)
 @click.argument("source", required=False, type=o.FILE)
-@click.option("--out", type=o.FILE, required=True, help="The JSON Lines file to write.")
-@click.option("--sample", type=click.IntRange(1), default=50, help="How many patents.")
-@click.option("--kinds", default="rephrase,rewrite,synonyms,changed", help="Which texts to write.")
+@click.option("--out", type=o.FILE, metavar="FILE", required=True, help="The JSON Lines file to write.")
+@o.count_option("--sample", default=50, help="How many patents to write versions of.")
+@click.option(
+    "--kinds",
+    default="rephrase,rewrite,synonyms,changed",
+    show_default=True,
+    metavar="NAMES",
+    help="Which versions to write. Only `changed` is a different invention.",
+)
 @o.settings_options("model", "temperature", "seed", "prompts", "context", "threads", "offline", "set")
 def make(source: Path | None, out: Path, sample: int, kinds: str, settings: o.Flags) -> None:
     """Have a model write same and changed versions of patents, marked model-written. It resumes.
@@ -64,8 +77,6 @@ def make(source: Path | None, out: Path, sample: int, kinds: str, settings: o.Fl
     SOURCE is a set of pairs of different patents, whose sampled rows are kept. With none, the imported patents are
     used.
     """
-    if source and source.resolve() == out.resolve():
-        raise InputError(f"{out} is also the input, and would be overwritten. Choose another name for --out.")
     loaded = o.load_settings(settings)
     wanted = kinds.split(",")
     kept = load_pairs(source, sample, loaded.seed, "different") if source else []

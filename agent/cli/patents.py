@@ -16,10 +16,13 @@ def patents() -> None:
 
 @patents.command("import")
 @click.argument("files", nargs=-1, required=True, type=o.FILE)
-@o.column_option
+@o.column_option("abstract=Summary")
 @o.json_option
 def import_patents(files: tuple[Path, ...], columns: dict[str, str] | None, as_json: bool) -> None:
-    """Import exports from Google Patents, Lens, Espacenet, PatentsView or the USPTO, or any table of patents."""
+    """Import patents from files.
+
+    FILES are exports from Google Patents, Lens, Espacenet, PatentsView or the USPTO, or any tables of patents.
+    """
     from ...tools.patents.importing import import_exports
     from ...tools.patents.store import PatentStore
     from ...tools.text import counted
@@ -75,9 +78,16 @@ def show(number: str, as_json: bool) -> None:
             o.show(labelled(text(("" if position else name, "bold")), text(line), 11))
 
 
-@patents.command()
+@patents.command(cls=o.GroupedHelp)
 @click.argument("query", metavar="ID_OR_TEXT")
-@click.option("--top", type=click.IntRange(1, 200), default=10, help="How many families.")
+@click.option(
+    "--top",
+    type=click.IntRange(1, 200),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many patent families to list.",
+)
 @o.json_option
 @o.settings_options("embedder", "threads", "offline")
 def similar(query: str, top: int, as_json: bool, settings: o.Flags) -> None:
@@ -117,8 +127,8 @@ def similar(query: str, top: int, as_json: bool, settings: o.Flags) -> None:
     return o.show(listing)
 
 
-@patents.command()
-@click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
+@patents.command(cls=o.GroupedHelp)
+@o.scheduler_option
 @o.settings_options("embedder", "threads", "offline")
 def embed(scheduler: str | None, settings: o.Flags) -> None:
     """Embed every imported abstract, so that `similar` is exact and quick. It resumes."""

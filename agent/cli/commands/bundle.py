@@ -18,11 +18,14 @@ def bundle() -> None:
 
 @bundle.command("export")
 @click.argument("names", nargs=-1, metavar="[RUN]...")
-@click.option("--out", type=o.FILE, metavar="FILE", required=True, help="The bundle to write.")
+@click.option("--out", type=o.FILE, metavar="FILE", required=True, help="The bundle to write, such as runs.gz.")
 @click.option("--full-text", is_flag=True, help="Include papers' full text, which their licences may forbid.")
 @click.option("--sweep", type=o.FILE, metavar="DIR", help="Take this sweep's runs: all, unless some are named.")
 def export_runs(names: tuple[str, ...], out: Path, full_text: bool, sweep: Path | None) -> None:
-    """Write runs, with all that they fetched and computed. A bundle holds the patents' texts."""
+    """Write runs, with all that they fetched and computed.
+
+    With no RUN, the last. A bundle holds the patents' texts.
+    """
     workspace = o.open_workspace({}, sweep)
     if sweep and not names:
         runs = [found["run"] for found in workspace.store.find(limit=-1)]

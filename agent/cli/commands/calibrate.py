@@ -1,4 +1,4 @@
-"""calibrate."""
+"""`tellapart calibrate`."""
 
 from pathlib import Path
 
@@ -19,10 +19,14 @@ from ..frames import show_frame
 
 @click.command(cls=GroupedHelp)
 @click.argument("files", nargs=-1, metavar="[PAIRS]...")
-@click.option("--sample", type=click.IntRange(20), default=120, metavar="N", help="How many pairs a --model judges.")
-@click.option("--check", "checks", multiple=True, metavar="PAIRS", help="Pairs to score with the fit, not to fit on.")
-@click.option("--abstracts", type=o.FILE, help="A table of other patents, to draw hard negatives from.")
-@click.option("--out", type=o.FILE, help="Write the calibration here, and leave what is in use as it is.")
+@o.count_option("--sample", least=20, default=120, help="How many of the pairs a --model is tested on.")
+@click.option(
+    "--check", "checks", multiple=True, metavar="PAIRS", help="Test on these pairs, and do not fit on them. Repeatable."
+)
+@click.option(
+    "--abstracts", type=o.FILE, metavar="FILE", help="A table of patents, to draw close but different pairs from."
+)
+@click.option("--out", type=o.FILE, metavar="FILE", help="Write the calibration to this .json, and do not use it.")
 @o.json_option
 @settings_options("model", "judge-model", "planning", "context", "prompts", "embedder", "threads", "offline", "set")
 def calibrate(
@@ -36,7 +40,7 @@ def calibrate(
 ) -> None:
     """Fit the checker and the undecided band on labelled pairs, and measure how far to trust a --model.
 
-    With no PAIRS, on the bundled ones.
+    PAIRS are files of labelled pairs, as for `sweep`. With none, the bundled pairs are used.
     """
     loaded = o.load_settings(settings)
     resources = Resources(loaded)

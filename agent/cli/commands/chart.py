@@ -19,7 +19,7 @@ _SETTINGS = ("model", "strategy", "prompts", "context", "embedder", "threads", "
 @click.command(cls=o.GroupedHelp)
 @click.argument("claims", required=False)
 @click.argument("reference", required=False)
-@click.option("--claim", type=int, metavar="N", help="Chart only this claim, with its parents.")
+@click.option("--claim", type=int, metavar="N", help="Chart only this claim, with the claims that it depends on.")
 @click.option(
     "--out", "outs", type=o.FILE, multiple=True, metavar="FILE", help="Write .docx, .xlsx, .html or .json. Repeatable."
 )
@@ -28,7 +28,7 @@ _SETTINGS = ("model", "strategy", "prompts", "context", "embedder", "threads", "
     "overrulings",
     multiple=True,
     metavar="ROW=FINDING",
-    help="Give a row your own finding, and perhaps why: '1.3=found: see Fig. 2'. Repeatable.",
+    help="Mark a row found, missing or unclear, and perhaps say why: '1.3=found: see Fig. 2'. Repeatable.",
 )
 @click.option("--from", "saved", type=o.FILE, metavar="FILE", help="Open a chart that was saved as .json.")
 @o.json_option

@@ -18,11 +18,12 @@ _NAMED = 10  # runs that a message lists
 @click.command()
 @click.argument("run", required=False)
 @click.option("--holding", metavar="TEXT", help="Forget every run that holds this text, file or imported patent.")
-@click.option("--sweep", type=o.FILE, metavar="DIR", help="Forget all that this sweep left in the home.")
+@click.option("--sweep", type=o.FILE, metavar="DIR", help="Forget all that this sweep cached outside its own folder.")
 def forget(run: str | None, holding: str | None, sweep: Path | None) -> None:
     """Remove a run and its replays from the store and every cache. A run that is still going is refused.
 
-    For RUN, `searches`, `calibration`, `pairs`, `queries` and `studies` remove what those commands have cached.
+    RUN is an id, a prefix of one, or `last`. In its place, `searches`, `calibration`, `pairs`, `queries` or `studies`
+    removes what `search`, `calibrate`, `pairs`, `learn queries` or `study` has cached.
     """
     if len([given for given in (run, holding, sweep) if given]) != 1:
         raise InputError("Give one of: a run, --holding TEXT, or --sweep DIR.")

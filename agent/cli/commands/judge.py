@@ -19,7 +19,7 @@ from ..driving import drive
 @click.command(cls=o.GroupedHelp)
 @click.argument("texts", nargs=-1, metavar="[A B]")
 @click.option("--example", is_flag=True, help="Judge the bundled, model-written pair.")
-@click.option("--pairs", type=o.FILE, metavar="TABLE", help="Many pairs, with the columns a, b and optionally id.")
+@click.option("--pairs", type=o.FILE, metavar="FILE", help="Judge each row of a table with the columns a and b.")
 @click.option("--out", type=o.FILE, metavar="FILE", help="With --pairs: write the table with verdicts, .xlsx or .csv.")
 @o.text_option
 @o.claim_option

@@ -37,7 +37,10 @@ def replay(
     as_json: bool,
     settings: o.Flags,
 ) -> int:
-    """Run a past run again from the cache, or fork it with a change. Only what the change touches is paid for."""
+    """Repeat a run from the cache, or ask what if, with other evidence or other settings.
+
+    RUN is an id, a prefix of one, or `last`, which is the default. Only the calls that a change touches are made again.
+    """
     local = {name: value for name, value in settings.items() if name in MACHINE_SETTINGS or name == "offline"}
     what_if = WhatIf(
         without=[name.strip() for item in without for name in item.split(",")],

@@ -11,7 +11,10 @@ from ..driving import drive, print_result
 @click.argument("run", default="last")
 @o.json_option
 def resume(run: str, as_json: bool) -> int:
-    """Finish a run that was interrupted or failed."""
+    """Finish a run that was interrupted or failed.
+
+    RUN is an id, a prefix of one, or `last`, which is the default.
+    """
     workspace = o.open_workspace({})
     if result := workspace.finished(run):
         o.say("That run has finished already.")

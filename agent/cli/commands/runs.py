@@ -6,11 +6,13 @@ from ....tools.storage.runs import RunStore
 from ...terminal.tables import runs_table
 from .. import options as o
 
+_STATUSES = ("running", "paused", "done", "truncated", "failed")
+
 
 @click.command()
 @click.argument("words", nargs=-1)
-@click.option("--status", type=click.Choice(["running", "paused", "done", "truncated", "failed"]), help="Only these.")
-@click.option("--limit", "-n", type=click.IntRange(1), default=20, metavar="N", help="How many.")
+@click.option("--status", type=click.Choice(_STATUSES), metavar="STATUS", help=f"Only one of: {', '.join(_STATUSES)}.")
+@o.count_option("--limit", "-n", default=20, help="List at most this many runs.")
 @o.json_option
 def runs(words: tuple[str, ...], status: str | None, limit: int, as_json: bool) -> None:
     """List past runs, newest first.

@@ -21,14 +21,14 @@ from .. import options as o
 _LISTED = 10  # notes, or patents
 
 
-@click.command()
+@click.command(cls=o.GroupedHelp)
 @click.argument("draft")
-@click.option("--against", "export", type=o.FILE, required=True, help="The export to screen.")
-@click.option("--out", type=o.FILE, help="Write every patent's outcome to this .xlsx or .csv.")
-@click.option("--shortlist", "size", type=click.IntRange(1), default=20, help="How many patents are judged.")
+@click.option("--against", "export", type=o.FILE, metavar="FILE", required=True, help="The table of patents to screen.")
+@click.option("--out", type=o.FILE, metavar="FILE", help="Write every patent's outcome to this .xlsx or .csv.")
+@o.count_option("--shortlist", "size", default=20, help="Judge this many of the most similar patents.")
 @o.text_option
 @o.claim_option
-@o.column_option
+@o.column_option("abstract=Summary")
 @o.json_option
 @o.settings_options()
 def screen(
@@ -44,7 +44,7 @@ def screen(
 ) -> int:
     """Rank an export's patents by how much of a draft each covers.
 
-    Nothing outside is searched unless you name a --source.
+    DRAFT is a text in quotes, a file or an imported patent. Nothing outside is searched unless you name a --source.
     """
     if out:
         check_sheet_path(out, export)

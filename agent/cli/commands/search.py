@@ -12,7 +12,9 @@ from .. import options as o
 
 @click.command(cls=o.GroupedHelp)
 @click.argument("query")
-@click.option("--top", type=click.IntRange(1, 100), default=10, metavar="N", help="How many papers.")
+@click.option(
+    "--top", type=click.IntRange(1, 100), default=10, show_default=True, metavar="N", help="How many papers to list."
+)
 @click.option("--passages", is_flag=True, help="Also read the best papers, and show the passages that the agent gets.")
 @o.json_option
 @o.settings_options(*o.RETRIEVAL)

@@ -18,10 +18,10 @@ from .. import options as o
 @click.argument("run", default="last")
 @click.argument("other", required=False)
 @click.option("--full", is_flag=True, help="Show every step of a long run, which is otherwise folded by point.")
-@click.option("--html", type=o.FILE, metavar="FILE", help="Write a self-contained page.")
+@click.option("--html", type=o.FILE, metavar="FILE", help="Write the trace as one self-contained web page.")
 @click.option("--memo", type=o.FILE, metavar="FILE", help="Write a memo: .docx, .xlsx or .html.")
 @click.option("--mermaid", is_flag=True, help="Print the reasoning graph as Mermaid.")
-@click.option("--influence", is_flag=True, help="Judge again without each piece of evidence in turn.")
+@click.option("--influence", is_flag=True, help="Show how far each piece of evidence moved the verdict.")
 @o.sweep_option
 @o.json_option
 def trace(
