@@ -31,7 +31,7 @@ CHOICES = {
 }
 _FINDINGS = ["same", "differs", "a-narrower", "b-narrower"]
 _TAKE_PATHS = ("/a", "/b", "/corpus", "/trace", "/memo", "/chart")
-_CARRY_TEXT = ("/a", "/b", "/ask", "/correct", "/runs")
+_CARRY_TEXT = ("/a", "/b", "/ask", "/correct", "/chart", "/runs")
 _LONGEST_PATH = 200
 _TIME_TO_DRAW = 0.1  # seconds
 
@@ -42,11 +42,12 @@ def status_line(settings: Settings, sides_set: Collection[str]) -> str:
     return f"{texts} · {settings.strategy} · {settings.model or 'default model'} · {sources}"
 
 
-class _History(FileHistory):
+class CommandHistory(FileHistory):
     """Commands are kept on disk. A patent's text is not, so `forget` leaves nothing of it behind."""
 
     def store_string(self, string: str) -> None:
-        if string.startswith("/") and string.split()[0] not in _CARRY_TEXT:
+        name = next(iter(string.split()), "")
+        if name in COMMANDS and name not in _CARRY_TEXT:
             with suppress(OSError):
                 Path(str(self.filename)).parent.mkdir(parents=True, exist_ok=True)
                 super().store_string(string)
@@ -77,7 +78,7 @@ class Reader:
         self.interactive = sys.stdin.isatty() and sys.stdout.isatty()
         if self.interactive:
             self._session = PromptSession[str](
-                history=_History(home / "history"),
+                history=CommandHistory(home / "history"),
                 completer=_Completer(),
                 style=Style.from_dict({"prompt": "bold", "bottom-toolbar": "noreverse ansibrightblack"}),
                 reserve_space_for_menu=4,

@@ -14,6 +14,7 @@ from support import FLORBIC, KETTLE, TELLAPART, VALVE, wait_for
 from support.script import call
 from tellapart.agent.repl.commands import COMMANDS
 from tellapart.agent.repl.handlers.talking import Draft
+from tellapart.agent.repl.prompt import CommandHistory
 from tellapart.agent.repl.shell import HANDLERS
 
 
@@ -135,6 +136,13 @@ class Terminal:
         self.child.expect(pexpect.EOF)
         assert self.child.wait() == 0
         assert "Traceback" not in self.log.getvalue()
+
+
+def test_the_history_keeps_no_text_even_after_a_slip(home):
+    history = CommandHistory(home / "history")
+    for line in (FLORBIC, f"/a {FLORBIC}", f"/A {FLORBIC}", f"/a{FLORBIC}", f"/chart 1.2 found {FLORBIC}", " ", "/run"):
+        history.store_string(line)
+    assert list(history.load_history_strings()) == ["/run"]
 
 
 @pytest.mark.slow
