@@ -84,3 +84,7 @@ def test_a_sheet_that_was_not_read_is_named(judge_pairs):
 def test_a_missing_file_is_never_judged_as_a_text(judge_pairs):
     Path("names.csv").write_text(f"a,b\nmissing.docx,{VALVE}\n")
     assert "no file at missing.docx" in judge_pairs("--json", table="names.csv").err
+
+
+def test_one_claim_for_a_whole_table_is_refused(cli):
+    assert "claim 8" in cli("judge", "--pairs", "pairs.csv", "--claim", "2", status=2).err

@@ -43,6 +43,8 @@ def judge(
     inputs = [given for given in (texts, example, pairs) if given]
     if len(inputs) != 1 or len(texts) not in (0, 2):
         raise InputError('Give two texts, each in quotes (tellapart judge "..." "..."), or --example, or --pairs FILE.')
+    if claim is not None and not texts:
+        raise InputError('--claim goes with two texts. In a table of pairs, write a cell as "US8930553 claim 8".')
     if pairs:
         from ..many import judge_many  # pandas takes a second to import, and one pair needs none
 
