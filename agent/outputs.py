@@ -41,6 +41,14 @@ def check_sweep_folder(folder: Path, inputs: Sequence[Path], home: Path) -> None
         raise InputError(f"{results} is not a sweep's, and would be overwritten. Name another folder.")
 
 
+def check_output_folder(folder: Path, names: Iterable[str], home: Path) -> None:
+    """`names` are the files that will be written in it."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Name a folder.")
+    for name in names:
+        check_output(folder / name, home=home)
+
+
 def runs_read_from(path: Path, store: RunStore) -> list[str]:
     found = [run for run, file in store.db.rows(_SOURCE_FILES) if _same_file(path, Path(file))]
     return list(dict.fromkeys(found))

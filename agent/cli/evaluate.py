@@ -14,6 +14,7 @@ from ...evals.sweeps.run import run_sweep
 from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
 from ...tools.formats.files import write_text
+from ..outputs import check_output_folder
 from ..terminal.console import labelled, text
 from ..terminal.signals import INTERRUPTED
 from ..trace.page import trace_page
@@ -92,6 +93,8 @@ def report(
     Each DIR is a folder that was given to `sweep --out`. No model is called.
     """
     made = make_report(folders, against)
+    if folder:
+        check_output_folder(folder, _exported_files(made), o.load_settings({}).home)
     if html:
         write_text(html, report_page(made, trace_page))
     if folder:
@@ -163,6 +166,11 @@ def study(
             o.say(note, "yellow")
     o.say(f"The figure and the tables are in {out}.")
     return 0
+
+
+def _exported_files(made: Report) -> list[str]:
+    tables = [f"{name}.{ending}" for name in made.tables for ending in ("csv", "parquet", "tex")]
+    return [*tables, "rows.parquet"]
 
 
 def _text_of(value: str, settings: Settings) -> str:

@@ -14,6 +14,7 @@ from ...graphs.schema.lessons import experience_path, load_experience
 from ...tools.errors import InputError
 from ...tools.formats.files import write_text
 from ...tools.text import counted
+from ..outputs import check_output_folder
 from ..terminal.console import table, text
 from . import options as o
 from .frames import show_frame
@@ -76,8 +77,7 @@ def queries(patents: Path, out: Path, as_json: bool, settings: o.Flags, **sizes:
     loaded = o.load_settings(settings)
     if len(loaded.corpus) != 1:
         raise InputError("Name the papers with one --corpus.")
-    if out.is_file():
-        raise InputError(f"{out} is a file. Give --out a folder.")
+    check_output_folder(out, [f"{PROMPT}.txt"], loaded.home)
     resources = Resources(loaded)
     matches = load_matches(patents, resources.corpus(loaded.corpus[0]))
     with o.progress("Queries") as update:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from ...graphs.schema.records import Document
 from ...graphs.schema.result import Result, failure
 from ...tools.chart.types import Chart
 from ...tools.checker.calibration import Calibration
+from ...tools.checker.types import Side
 from ...tools.errors import InputError
 from ...tools.patents.claims import ClaimSet
 from ...tools.patents.exports import Export
@@ -77,7 +77,7 @@ class Entry:
             *(f"Unclear: {row.text}" for row in claim.rows_that_are("unclear")),
         ]
 
-    def cells(self) -> dict[str, Any]:
+    def cells(self) -> dict[str, object]:
         result = self.result
         patent = self.patent
         findings = [row.finding for row in self.chart.rows] if self.chart else []
@@ -161,9 +161,11 @@ def shortlist(
     draft: str, entries: Sequence[Entry], workspace: Workspace, size: int, progress: Callable[..., None]
 ) -> list[Entry]:
     """By meaning, with a little weight for shared keywords."""
-    if not (candidates := [entry for entry in entries if entry.outcome == "not shortlisted"]):
+    candidates = [entry for entry in entries if entry.outcome == "not shortlisted"]
+    if not candidates:
         return []
-    embedder, texts = workspace.resources.embedder, [entry.text for entry in candidates]
+    embedder = workspace.resources.embedder
+    texts = [entry.text for entry in candidates]
     with workspace.resources.network_policy():
         vectors = cached_vectors(
             embedder, workspace.resources.cache, texts, lambda done: progress(done, len(texts), "shortlisting")
@@ -175,21 +177,25 @@ def shortlist(
     return [candidates[i] for i in np.argsort(-scores, kind="stable")[:size]]
 
 
-def judge_shortlist(draft: str, chosen: Sequence[Entry], workspace: Workspace, progress: Callable[..., None]) -> None:
+def judge_shortlist(
+    draft: str, files: list[str], chosen: Sequence[Entry], workspace: Workspace, progress: Callable[..., None]
+) -> None:
+    """The checker judges them all, and the agent those that stay unclear. `files` are the draft's and the export's."""
     checker = workspace.replace(strategy="checker")
-    clear = Calibration.model_validate(checker.spec.calibration).is_clear
+    calibration = Calibration.model_validate(checker.spec.calibration)
     for done, entry in enumerate(chosen, 1):
-        _judge(entry, draft, checker)
+        _judge(entry, draft, files, checker)
         progress(done, len(chosen), "the checker")
     if workspace.settings.strategy == "checker":
         return
-    unclear = [e for e in chosen if e.result and e.result.p_same is not None and not clear(e.result.p_same)]
+    unclear = [entry for entry in chosen if _is_unclear(entry, calibration)]
     for done, entry in enumerate(unclear, 1):
-        triage = entry.result
-        _judge(entry, draft, workspace)
+        checkers_result = entry.result
+        _judge(entry, draft, files, workspace)
         if entry.result and entry.result.error:
             entry.note = f"The agent failed, so the checker's verdict stands. {entry.result.error}"
-            entry.result, entry.outcome = triage, "judged"
+            entry.result = checkers_result
+            entry.outcome = "judged"
         progress(done, len(unclear), "the agent, on unclear patents")
 
 
@@ -218,7 +224,7 @@ def in_order(entries: Sequence[Entry]) -> list[Entry]:
     return sorted(entries, key=place)
 
 
-def ranked(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+def ranked(entries: Sequence[Entry]) -> list[dict[str, object]]:
     rows = [entry.cells() for entry in in_order(entries)]
     return [{"rank": rank if row["outcome"] == "judged" else None, **row} for rank, row in enumerate(rows, 1)]
 
@@ -229,9 +235,15 @@ def _document(entry: Entry) -> Document:
     return Document(number=patent.id, title=patent.title, date=patent.date, part=part)
 
 
-def _judge(entry: Entry, draft: str, workspace: Workspace) -> None:
+def _is_unclear(entry: Entry, calibration: Calibration) -> bool:
+    p_same = entry.result.p_same if entry.result else None
+    return p_same is not None and not calibration.is_clear(p_same)
+
+
+def _judge(entry: Entry, draft: str, files: list[str], workspace: Workspace) -> None:
+    documents: dict[Side, Document] = {"a": Document(files=files), "b": _document(entry)}
     try:
-        entry.result = judge_once(workspace, draft, entry.text, {"b": _document(entry)})
+        entry.result = judge_once(workspace, draft, entry.text, documents)
     except InputError as error:
         entry.result = failure(workspace.settings.strategy, workspace.settings.model, str(error))
     entry.outcome = "failed" if entry.result.error else "judged"

@@ -14,10 +14,16 @@ def documents_of(texts: Mapping[Side, Given], table: Path | None = None) -> dict
     return {side: document for side, document in documents.items() if document}
 
 
+def files_of(given: Given, table: Path | None = None) -> list[str]:
+    """A run records them so that no later command writes over one."""
+    own_file = given.source.path if given.source else None
+    return [str(path.resolve()) for path in (own_file, table) if path]
+
+
 def _document(given: Given, table: Path | None) -> Document:
     document = Document()
     source = given.source
-    if files := [str(path.resolve()) for path in (source and source.path, table) if path]:
+    if files := files_of(given, table):
         document["files"] = files
     if source is None or not source.name:
         return document

@@ -49,3 +49,24 @@ def test_an_earlier_output_may_be_replaced(cli, files):
     Path("page.html").write_text("the old page")
     cli("trace", "last", "--html", "page.html")
     assert "Same invention" in Path("page.html").read_text()
+
+
+def test_a_reports_tables_replace_no_file_that_a_run_was_read_from(cli):
+    Path("labelled.csv").write_text(f"a,b,label\n{FLORBIC},{VALVE},same\n{FLORBIC},{KETTLE},different\n")
+    cli("sweep", "labelled.csv", "--strategy", "checker", "--out", "out")
+    pairs = f"a,b\n{FLORBIC},{VALVE}\n"
+    Path("counts.csv").write_text(pairs)
+    cli("judge", "--pairs", "counts.csv", "--strategy", "checker")
+    assert "overwritten" in cli("report", "out", "--export", ".", status=2).err
+    assert Path("counts.csv").read_text() == pairs
+    assert not Path("scores.csv").exists()
+    assert "is a file" in cli("report", "out", "--export", "counts.csv", status=2).err
+    for _ in range(2):
+        cli("report", "out", "--export", "tables")
+
+
+def test_the_files_that_were_screened_are_not_overwritten_later(cli):
+    cli("patents", "example")
+    cli("screen", "draft.txt", "--against", "patents.csv", "--strategy", "checker", "--shortlist", "1")
+    for name in ("draft.txt", "patents.csv"):
+        assert "overwritten" in cli("trace", "last", "--html", name, status=2).err

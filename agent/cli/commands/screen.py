@@ -16,6 +16,7 @@ from ...terminal.console import clip, table, text
 from ...terminal.signals import INTERRUPTED
 from ...workflows import screening
 from ...workflows.inputs import resolve
+from ...workflows.sources import files_of
 from .. import options as o
 
 _LISTED = 10  # notes, or patents
@@ -58,7 +59,7 @@ def screen(
     try:
         with o.progress("Screening") as update:
             chosen = screening.shortlist(wording, entries, workspace, size, update)
-            screening.judge_shortlist(wording, chosen, workspace, update)
+            screening.judge_shortlist(wording, files_of(given, export), chosen, workspace, update)
             screening.chart_shortlist(wording, chosen, workspace, update)
     except KeyboardInterrupt:
         o.say("Stopped. The same command goes on from here.", "yellow")
