@@ -12,10 +12,11 @@ from ...tools.errors import InputError, one_line
 from ...tools.formats.files import check_readable, replacing
 from ...tools.storage.cache import Cache
 from ...tools.storage.runs import RunStore
-from ..schema.events import Started, of_kind, parse_event, record
+from ..schema.events import Started, load_events, of_kind, parse_event, record, start_of
+from .folders import FolderHider
 
 FORMAT = 2  # it differs from 1 only in the events that it may hold
-MAX_LINE = 64 * 2**20  # one run
+MAX_LINE = 64 * 2**20  # bytes; a line holds one run
 
 
 def entries_for(cache: Cache, run: str, *, full_text: bool) -> list[dict[str, Any]]:
@@ -26,11 +27,15 @@ def entries_for(cache: Cache, run: str, *, full_text: bool) -> list[dict[str, An
 def export_bundle(path: Path, runs: Iterable[str], store: RunStore, cache: Cache, *, full_text: bool = False) -> int:
     """Gzipped JSON Lines: a header, then a line a run. Returns the number of runs."""
     count = 0
+    hider = FolderHider()
     with replacing(path) as partial, gzip.open(partial, "wt", encoding="utf-8") as file:
         print(json.dumps({"tellapart_bundle": FORMAT, "full_text": full_text}), file=file)
         for run in runs:
-            line = {"events": store.events(run), "cache": entries_for(cache, run, full_text=full_text)}
-            print(json.dumps(line), file=file)
+            hider.note_paths(start_of(load_events(store, run)))
+            events = [hider.hide(event) for event in store.events(run)]
+            entries = entries_for(cache, run, full_text=full_text)
+            entries = [entry | {"value": hider.hide(entry["value"])} for entry in entries]
+            print(json.dumps({"events": events, "cache": entries}), file=file)
             count += 1
     return count
 

@@ -13,7 +13,7 @@ from ..context.strategy import Strategy
 from ..schema.settings import Settings
 from ..strategies import CUSTOM
 
-_MODEL_SETTINGS = ("model", "planner", "questioner", "answerer", "judge_model")
+MODEL_SETTINGS = ("model", "planner", "questioner", "answerer", "judge_model")
 
 
 def resources_for(**given: object) -> Resources:
@@ -23,7 +23,7 @@ def resources_for(**given: object) -> Resources:
     if isinstance(strategy, Strategy):
         given["strategy"] = CUSTOM
     chat_models: dict[str, BaseChatModel] = {}
-    for setting in _MODEL_SETTINGS:
+    for setting in MODEL_SETTINGS:
         if isinstance(model := given.get(setting), BaseChatModel):
             name = f"langchain:{server.identity(model)}"
             chat_models[name] = model
