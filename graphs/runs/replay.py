@@ -13,8 +13,14 @@ from ..schema.records import ROLES, Steer, SteerKind
 from ..schema.result import Result
 from ..schema.settings import Settings
 from .launcher import open_run, upgraded
+from .objects import MODEL_SETTINGS
 from .runner import run_to_end
 from .spec import new_run_id, prepare
+
+CUT_SHORT = (
+    "A budget cut the original run short, and this what-if stops at the same place. "
+    "To let it go further, replay the original with a larger budget."
+)
 
 
 @dataclass(frozen=True)
@@ -59,9 +65,11 @@ def fork(events: Sequence[Event], machine: Resources, what_if: WhatIf) -> Starte
     taken = [event.steer for event in of_kind(events, Steered)]
     if what_if.changes:
         taken = [steer for steer in taken if steer["kind"] != "query"]  # approval was for the queries of that run
-    steers = taken + _edits(events, result, what_if)
-    original = upgraded(start_of(events).model_copy(update={"steers": steers}))
+    edits = _edits(events, result, what_if)
+    original = upgraded(start_of(events).model_copy(update={"steers": taken + edits}))
     started = original.model_dump(exclude={"at"}) | {"run": new_run_id(), "parent": original.run, "timed": False}
+    if edits and result.status == "truncated" and CUT_SHORT not in original.notes:
+        started["notes"] = [*original.notes, CUT_SHORT]
     if what_if.changes:
         started |= _changed(original, machine, what_if.changes)
     return Started.model_validate(started)
@@ -142,6 +150,8 @@ def _check_named(settings: Settings, changes: Mapping[str, object]) -> None:
     """A bundle may not choose a server to call or a module to import."""
     servers = {name for name in map(settings.model_for, ROLES) if server_name(name)}
     modules = {name for name in (settings.strategy, *settings.source) if ":" in name}
-    for name in sorted(servers | modules):
-        if name not in str(list(changes.values())):
-            raise InputError(f"That run came in a bundle and uses {name}. Name that yourself to allow it.")
+    named = {getattr(settings, setting) for setting in (*MODEL_SETTINGS, "strategy") if setting in changes}
+    if "source" in changes:
+        named.update(settings.source)
+    if unnamed := sorted((servers | modules) - named):
+        raise InputError(f"That run came in a bundle and uses {unnamed[0]}. Name that yourself to allow it.")

@@ -1,14 +1,16 @@
 """Steering, resuming, replaying and carrying runs elsewhere, with either kind of model."""
 
 import gzip
+import shutil
 
 import pytest
-from support import FLORBIC, VALVE
+from support import FLORBIC, ROOT, VALVE
 from support.servers import FILLER, Answer
-from tellapart.graphs.runs.replay import WhatIf
+from tellapart.graphs.runs.replay import CUT_SHORT, WhatIf
 from tellapart.graphs.schema import events as ev
 from tellapart.tools.errors import InputError
 
+PROMPTS = ROOT / "graphs" / "prompts"
 RESEARCH = ["question", "search", "read", "answer"]
 either_kind = pytest.mark.parametrize("planning", ["points", "tools"])
 
@@ -61,6 +63,16 @@ def test_a_replay_stops_where_the_clock_stopped_its_original(made):
     stopped = made.replace(max_seconds=0).start(FLORBIC, VALVE).advance()
     assert stopped.steps == ["judge"]
     assert made.replay(stopped.run).advance().steps == ["judge"]
+
+
+def test_a_what_if_says_that_its_original_was_cut_short(made, first):
+    what_if = WhatIf(answers={"d1": "differs"})
+    cut = made.replace(max_steps=1).start(FLORBIC, VALVE).advance()
+    assert cut.status == "truncated"
+    for _ in range(2):
+        cut = made.replay(cut.run, what_if).advance()
+        assert cut.warnings.count(CUT_SHORT) == 1
+    assert CUT_SHORT not in made.replay(first.run, what_if).advance().warnings
 
 
 def test_without_its_answer_a_point_is_open_again(made, first):
@@ -197,6 +209,51 @@ def test_a_bundle_replays_on_another_machine_without_full_text(cli, workspace, m
     assert "--model" in cli("replay", first.run, "--without", "q1", status=2).err
     assert model.seen == []
     assert arxiv.seen == []
+
+
+@either_kind
+def test_a_bundle_names_no_folder_and_still_replays(cli, fake_model, planning, monkeypatch, tmp_path):
+    folder = tmp_path / "Acme Müller merger"
+    (folder / "notes").mkdir(parents=True)
+    (folder / "prompts").mkdir()
+    (folder / "prompts" / "wonder.txt").write_text((PROMPTS / "wonder.txt").read_text())
+    (folder / "notes" / "gate.md").write_text("# Gates\n\nA florbic gate is a one-way check valve.")
+    (folder / "notes" / "broken.docx").write_text("not a document")
+    (folder / "a.txt").write_text(FLORBIC)
+    shutil.copy(fake_model.name, folder)
+    fake_model.plan = RESEARCH
+    fake_model.search_tool = "search_corpus"
+    options = ["--planning", planning, "--source", "none", "--no-rule", "--json", "--model", folder / fake_model.name]
+    options += ["--corpus", folder / "notes", "--prompts", folder / "prompts"]
+    pairs = [(FLORBIC.replace("solar", "wind"), VALVE.replace("solar", "wind")), (folder / "a.txt", VALVE)]
+    runs = [cli("judge", *pair, *options).json for pair in pairs]
+    assert "broken.docx" in str(runs[0]["warnings"])
+    assert "recall" in runs[1]["steps"]
+    cli("bundle", "export", *(run["run"] for run in runs), "--out", "runs.gz")
+    written = gzip.decompress((tmp_path / "runs.gz").read_bytes()).decode()
+    assert "Acme" not in written
+    assert tmp_path.name not in written
+
+    folder.rename("moved")
+    monkeypatch.setenv("TELLAPART_HOME", str(tmp_path / "elsewhere"))
+    fake_model.seen.clear()
+    cli("bundle", "import", "runs.gz")
+    for run in runs:
+        again = cli("replay", run["run"], "--json").json
+        for name in ("status", "p_same", "steps", "questions", "points"):
+            assert again[name] == run[name]
+    assert fake_model.seen == []
+    own_copies = ["--corpus", "moved/notes", "--model", f"moved/{fake_model.name}"]
+    assert cli("replay", runs[0]["run"], "--without", "p1", *own_copies, "--json").json["status"] == "done"
+
+
+def test_a_bundles_server_must_be_named_exactly(cli, workspace, model, monkeypatch, tmp_path):
+    run = workspace(planner=model.name).start(FLORBIC, VALVE).advance().run
+    cli("bundle", "export", run, "--out", "run.gz")
+    monkeypatch.setenv("TELLAPART_HOME", str(tmp_path / "elsewhere"))
+    cli("bundle", "import", "run.gz")
+    assert "Name that yourself" in cli("replay", run, "--model", f"{model.name}/other", status=2).err
+    cli("replay", run, "--model", model.name)
 
 
 def test_a_bundle_that_is_cut_short_is_refused(cli, first, tmp_path):
