@@ -14,6 +14,7 @@ from ...graphs.schema.lessons import experience_path, load_experience
 from ...tools.errors import InputError
 from ...tools.formats.files import write_text
 from ...tools.text import counted
+from ..outputs import check_output_folder
 from ..terminal.console import table, text
 from . import options as o
 from .frames import show_frame
@@ -27,7 +28,12 @@ def learn() -> None:
 @learn.command()
 @click.argument("folders", nargs=-1, required=True, type=o.FILE, metavar="DIR...")
 @click.option(
-    "--price", type=click.FloatRange(0, 1), default=0.001, help="The gain that 1,000 tokens must buy (0.001)."
+    "--price",
+    type=click.FloatRange(0, 1),
+    default=0.001,
+    show_default=True,
+    metavar="GAIN",
+    help="An action pays if it gains this much for each 1,000 tokens.",
 )
 @o.json_option
 def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
@@ -53,14 +59,14 @@ def actions(folders: tuple[Path, ...], price: float, as_json: bool) -> None:
     o.say(f"Wrote {experience_path(home)}. Runs use it from now on. Delete it to go back.")
 
 
-@learn.command()
+@learn.command(cls=o.GroupedHelp)
 @click.argument("patents", type=o.FILE)
 @click.option(
     "--out", type=o.FILE, required=True, metavar="DIR", help="The folder for the prompt. Give it to --prompts."
 )
-@click.option("--sample", type=click.IntRange(8), default=48, help="Patents to tune on (48).")
-@click.option("--held-out", type=click.IntRange(8), default=96, help="Other patents to measure the result on (96).")
-@click.option("--rounds", type=click.IntRange(1), default=4, help="Each tries an instruction and an example (4).")
+@o.count_option("--sample", least=8, default=48, help="How many patents to tune on.")
+@o.count_option("--held-out", least=8, default=96, help="How many other patents to measure the result on.")
+@o.count_option("--rounds", default=4, help="Rounds of tuning. Each tries a new instruction and a new example.")
 @o.json_option
 @o.settings_options("model", "prompts", "seed", "temperature", "embedder", "threads", "corpus", "offline", "set")
 def queries(patents: Path, out: Path, as_json: bool, settings: o.Flags, **sizes: int) -> None:
@@ -71,8 +77,7 @@ def queries(patents: Path, out: Path, as_json: bool, settings: o.Flags, **sizes:
     loaded = o.load_settings(settings)
     if len(loaded.corpus) != 1:
         raise InputError("Name the papers with one --corpus.")
-    if out.is_file():
-        raise InputError(f"{out} is a file. Give --out a folder.")
+    check_output_folder(out, [f"{PROMPT}.txt"], loaded.home)
     resources = Resources(loaded)
     matches = load_matches(patents, resources.corpus(loaded.corpus[0]))
     with o.progress("Queries") as update:

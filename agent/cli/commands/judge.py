@@ -19,7 +19,7 @@ from ..driving import drive
 @click.command(cls=o.GroupedHelp)
 @click.argument("texts", nargs=-1, metavar="[A B]")
 @click.option("--example", is_flag=True, help="Judge the bundled, model-written pair.")
-@click.option("--pairs", type=o.FILE, metavar="TABLE", help="Many pairs, with the columns a, b and optionally id.")
+@click.option("--pairs", type=o.FILE, metavar="FILE", help="Judge each row of a table with the columns a and b.")
 @click.option("--out", type=o.FILE, metavar="FILE", help="With --pairs: write the table with verdicts, .xlsx or .csv.")
 @o.text_option
 @o.claim_option
@@ -43,6 +43,8 @@ def judge(
     inputs = [given for given in (texts, example, pairs) if given]
     if len(inputs) != 1 or len(texts) not in (0, 2):
         raise InputError('Give two texts, each in quotes (tellapart judge "..." "..."), or --example, or --pairs FILE.')
+    if claim is not None and not texts:
+        raise InputError('--claim goes with two texts. In a table of pairs, write a cell as "US8930553 claim 8".')
     if pairs:
         from ..many import judge_many  # pandas takes a second to import, and one pair needs none
 
