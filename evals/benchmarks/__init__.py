@@ -22,6 +22,7 @@ BENCHMARKS: dict[str, Callable[[Inputs], Figures]] = {
     "harness": harness.harness,
     "concurrency": harness.concurrency,
     "sampling": harness.sampling,
+    "report": harness.report,
 }
 USUAL = ("agent", "tokens", "growth", "science")  # `agent` is first, as it reports the process's peak memory
 

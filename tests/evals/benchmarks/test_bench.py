@@ -153,3 +153,10 @@ def test_the_harness_is_timed_against_its_own_server(bench, monkeypatch):
     monkeypatch.setattr(harness, "REPLY_SECONDS", 0.01)
     assert bench("harness")["4 pairs, ms a call"] > 0
     assert bench("concurrency")["calls a second, serial"] < 100  # it waited for each reply
+
+
+@pytest.mark.slow
+def test_a_report_is_timed_at_two_sizes(bench, monkeypatch):
+    monkeypatch.setattr(harness, "REPORT_ROWS", (8, 80))
+    figures = bench("report")
+    assert 0 < figures["MB, 8 rows"] < figures["MB, 80 rows"]
