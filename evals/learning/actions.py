@@ -20,7 +20,7 @@ from ...graphs.schema.lessons import Lesson
 from ...graphs.schema.records import Action
 from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
-from ..reports.statistics import bootstrap_weights, interval, weighted_mean
+from ..reports.statistics import mean_interval
 from ..sweeps.results import read_rows
 from ..sweeps.store import SweepStore
 
@@ -102,8 +102,7 @@ def _lesson(payoffs: Sequence[_Payoff], for_nothing: float, price: float) -> Les
     net = gains - price * tokens / 1000
     low = high = paid = None
     if len(set(groups)) >= FEWEST_GROUPS:
-        bounds = interval(weighted_mean(net, bootstrap_weights(groups)), len(set(groups)))
-        low, high = (round(bound, 4) for bound in bounds)
+        low, high = (round(bound, 4) for bound in mean_interval(net, groups))
         if low > 0:
             paid = True
         elif net.mean() < 0:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...tools.text import counted
 from .measures import SURE, TRIVIAL, balanced, by_cell, is_sure_and_wrong, scored
-from .statistics import bootstrap_weights, holm, interval, paired_test
+from .statistics import bootstrap_interval, holm, paired_test
 
 _RECKLESS = 0.05  # the share of a cell's pairs on which it may be sure and wrong without a remark
 _SHIFT = 0.05  # a smaller move toward "different" is not worth a remark
@@ -43,8 +43,9 @@ def _compared(both: pd.DataFrame) -> dict[str, object]:
     first, second, same = (both[name].to_numpy() for name in ("right", "right_2", "same"))
     test = paired_test(first, second, both["group"])
     shift = (both["p_same"] < 0.5).mean() - (both["p_same_2"] < 0.5).mean()
-    weights = bootstrap_weights(both["group"])
-    low, _ = interval(balanced(first, same, weights) - balanced(second, same, weights), both["group"].nunique())
+    least_balanced_gain, _ = bootstrap_interval(
+        lambda weights: balanced(first, same, weights) - balanced(second, same, weights), both["group"]
+    )
     gained_by_shifting = test.difference > 0 and shift >= min(_SHIFT, test.difference)
     lost_on_same = not same.any() or first[same].mean() < second[same].mean()
     return {
@@ -55,7 +56,7 @@ def _compared(both: pd.DataFrame) -> dict[str, object]:
         "test": test.method,
         "detectable": test.detectable,
         "shift_to_different": shift,
-        "only_a_shift": bool(gained_by_shifting and lost_on_same and not low > 0),
+        "only_a_shift": bool(gained_by_shifting and lost_on_same and not least_balanced_gain > 0),
     }
 
 

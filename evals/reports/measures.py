@@ -1,6 +1,6 @@
 """The measures of a sweep, from its rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import get_args
 
@@ -10,7 +10,15 @@ from numpy.typing import ArrayLike
 
 from ...tools.checker.types import Relation
 from ..sweeps.results import PAIR_COLUMNS, SETTLED_COLUMNS
-from .statistics import bootstrap_weights, interval, proportion_interval, weighted_auc, weighted_mean
+from .statistics import (
+    Measure,
+    bootstrap_interval,
+    mean_interval,
+    proportion_interval,
+    unweighted,
+    weighted_auc,
+    weighted_mean,
+)
 
 COSINE_CUT = 0.8
 TRIVIAL = ("always-different", "cosine")
@@ -75,8 +83,7 @@ def mean_with_interval(values: ArrayLike, groups: ArrayLike) -> tuple[float, flo
     known = np.isfinite(values)
     if not known.any():
         return np.nan, np.nan, np.nan
-    resampled = weighted_mean(values[known], bootstrap_weights(groups[known]))
-    return float(values[known].mean()), *interval(resampled, len(set(groups[known])))
+    return float(values[known].mean()), *mean_interval(values[known], groups[known])
 
 
 def calibration_error(same: ArrayLike, p_same: ArrayLike) -> float:
@@ -113,14 +120,12 @@ def headline(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(lines).astype({"sure_and_wrong": "Int64"})
 
 
-def _on_both_classes(
-    measure: Callable[[np.ndarray], np.ndarray], same: np.ndarray, groups: ArrayLike
-) -> tuple[float, float, float]:
-    """A measure that is a function of the pairs' weights, and its 95% interval. With one class it has no value."""
+def _on_both_classes(measure: Measure, same: np.ndarray, groups: ArrayLike) -> tuple[float, float, float]:
+    """A measure and its 95% interval. With one class it has no value."""
     if not 0 < same.sum() < len(same):
         return np.nan, np.nan, np.nan
-    value = float(measure(np.ones((1, len(same)), np.float32))[0])
-    low, high = interval(measure(bootstrap_weights(groups)), len(np.unique(groups)))
+    value = unweighted(measure, len(same))
+    low, high = bootstrap_interval(measure, groups)
     return (value, low, high) if low < high else (value, np.nan, np.nan)  # no variation is not certainty
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from ...tools.errors import InputError
 from ..reports import plots
 from ..reports.measures import share, triple
-from ..reports.statistics import bootstrap_weights, interval, weighted_mean
+from ..reports.statistics import bootstrap_interval, unweighted, weighted_mean
 from .arms import by_vote, legend, plot_dots
 from .base import Findings, Setup, Study
 
@@ -68,23 +68,26 @@ def analyse(rows: pd.DataFrame) -> Findings:
 
 
 def _excess(part: pd.DataFrame) -> tuple[float, float, float]:
-    """The difference in rates within each band, weighted as Mantel and Haenszel do."""
-    weights = np.vstack([np.ones((1, len(part)), np.float32), bootstrap_weights(part["group"])])
-    total = np.zeros(len(weights))
-    mass = np.zeros(len(weights))
-    for band in part["band"].unique():
-        inside = (part["band"] == band).to_numpy()
-        kin = part["kin"].to_numpy()[inside]
-        says = part["says_same"].to_numpy()[inside]
-        local = weights[:, inside]
-        related = local[:, kin].sum(1)
-        unrelated = local[:, ~kin].sum(1)
-        weight = related * unrelated / np.maximum(related + unrelated, 1)
-        difference = weighted_mean(says[kin], local[:, kin]) - weighted_mean(says[~kin], local[:, ~kin])
-        total += weight * np.nan_to_num(difference)
-        mass += weight
-    estimates = total / np.where(mass > 0, mass, np.nan)
-    return float(estimates[0]), *interval(estimates[1:], part["group"].nunique())
+    """The difference in rates within each band, weighted as Mantel and Haenszel do, and its 95% interval."""
+    is_related = part["kin"].to_numpy()
+    says_same = part["says_same"].to_numpy()
+    band_rows = map(np.asarray, part.groupby("band").indices.values())
+    bands = [(rows[is_related[rows]], rows[~is_related[rows]]) for rows in band_rows]
+
+    def excess(weights: np.ndarray) -> np.ndarray:
+        total = np.zeros(len(weights))
+        total_weight = np.zeros(len(weights))
+        for related, unrelated in bands:
+            related_count = weights[:, related].sum(1)
+            unrelated_count = weights[:, unrelated].sum(1)
+            band_weight = related_count * unrelated_count / np.maximum(related_count + unrelated_count, 1)
+            related_rate = weighted_mean(says_same[related], weights[:, related])
+            unrelated_rate = weighted_mean(says_same[unrelated], weights[:, unrelated])
+            total += band_weight * np.nan_to_num(related_rate - unrelated_rate)
+            total_weight += band_weight
+        return total / np.where(total_weight > 0, total_weight, np.nan)
+
+    return unweighted(excess, len(part)), *bootstrap_interval(excess, part["group"])
 
 
 STUDY = Study(

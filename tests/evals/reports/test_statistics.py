@@ -1,5 +1,8 @@
 """The statistics, checked by simulation, and the measures, checked by hand."""
 
+from functools import partial
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,9 +12,8 @@ from sklearn.metrics import roc_auc_score
 from tellapart.evals.reports import measures
 from tellapart.evals.reports.audit import comparisons
 from tellapart.evals.reports.statistics import (
-    bootstrap_weights,
+    bootstrap_interval,
     holm,
-    interval,
     paired_test,
     proportion_interval,
     weighted_auc,
@@ -37,14 +39,42 @@ def test_intervals_cover_about_95_percent_where_ignoring_groups_does_not():
     assert coverage(np.arange(len(GROUPS))) < 0.9
 
 
+def test_independent_pairs_get_wilsons_interval():
+    for right in (0, 20, 39, 40):
+        wilson = stats.binomtest(right, 40).proportion_ci(method="wilson")
+        assert proportion_interval(np.arange(40) < right, np.arange(40)) == pytest.approx(wilson)
+
+
+def test_intervals_cover_a_high_accuracy():
+    truth = expit(5 + 2 * np.random.default_rng(0).standard_normal(10**5)).mean()  # 0.97
+    samples = [correlated(np.random.default_rng(seed), shift=5) for seed in range(TRIALS)]
+    intervals = [proportion_interval(hits, GROUPS) for hits in samples]
+    assert np.mean([low <= truth <= high for low, high in intervals]) >= 0.93
+
+
+def test_cells_that_seldom_disagree_leave_the_gain_in_doubt():
+    right = np.ones(100, bool)
+    for disagreements in (0, 4):
+        test = paired_test(right, np.arange(100) >= disagreements, np.arange(100))
+        assert test.p > 0.05
+        assert test.low < 0 < test.high
+
+
+def test_the_sign_flip_test_is_exact():
+    totals = np.array([3, 2, 2, -1, 1, 4, -2])
+    groups = np.repeat(np.arange(len(totals)), abs(totals))
+    gained = totals[groups] > 0
+    flipped = np.array(list(product([1, -1], repeat=len(totals)))) @ totals
+    assert paired_test(gained, ~gained, groups).p == pytest.approx(np.mean(abs(flipped) >= totals.sum()))
+
+
 @pytest.mark.slow
 def test_intervals_of_the_auc_cover_about_95_percent():
     same = np.tile([True, False], 60)
-    weights = bootstrap_weights(GROUPS)
     covered = []
     for random in map(np.random.default_rng, range(TRIALS)):
         score = same + (random.standard_normal(30)[GROUPS] + random.standard_normal(120)) / 2**0.5
-        low, high = interval(weighted_auc(same, score, weights), 30)
+        low, high = bootstrap_interval(partial(weighted_auc, same, score), GROUPS)
         covered.append(low <= stats.norm.cdf(1 / 2**0.5) <= high)
     assert 0.92 <= np.mean(covered) <= 0.98
 
@@ -69,6 +99,7 @@ def test_paired_tests_hold_their_level_and_find_what_they_call_detectable():
     null = trials(0.0)
     planted = trials(1.95)
     assert np.mean([test.p < 0.05 for test in null]) <= 0.07
+    assert np.mean([test.low <= 0 <= test.high for test in null]) >= 0.92
     assert np.mean([test.difference for test in planted]) == pytest.approx(
         np.mean([test.detectable for test in planted]), abs=0.04
     )
