@@ -64,7 +64,13 @@ def audit(rows: pd.DataFrame, compared: pd.DataFrame, planned: int) -> list[str]
     """`rows` includes the trivial judges. `planned` is how many rows of real cells there would be, were all run."""
     real = rows[~rows["cell"].isin(TRIVIAL)]
     pairs = rows.drop_duplicates("id")
-    findings = [*_on_the_data(pairs), *_on_gains(rows, compared), *_on_the_loop(real), *_on_rows_left_out(real)]
+    findings = [
+        *_on_the_data(pairs),
+        *_on_gains(compared),
+        *_on_trivial_judges(rows),
+        *_on_the_loop(real),
+        *_on_rows_left_out(real),
+    ]
     if len(real) < planned or pairs["cosine"].isna().any():
         findings.append(
             f"The sweep is not finished: it has {len(real):,} of {planned:,} rows. The same command resumes it."
@@ -85,7 +91,7 @@ def _on_the_data(pairs: pd.DataFrame) -> Iterator[str]:
         yield f"Identical texts are labelled different in {counted(twins, 'pair')}. No judge can tell those apart."
 
 
-def _on_gains(rows: pd.DataFrame, compared: pd.DataFrame) -> Iterator[str]:
+def _on_gains(compared: pd.DataFrame) -> Iterator[str]:
     for line in compared.to_dict("records"):
         if line["only_a_shift"]:
             yield (
@@ -93,11 +99,20 @@ def _on_gains(rows: pd.DataFrame, compared: pd.DataFrame) -> Iterator[str]:
                 f"answering different ({line['shift_to_different']:+.2f}): nothing shows that it tells the classes "
                 "apart any better."
             )
-    accuracy = {name: float(part["right"].mean()) for name, part in by_cell(scored(rows))}
-    floor = max(accuracy.get(name, 0.0) for name in TRIVIAL)
-    beaten = [name for name, value in accuracy.items() if name not in TRIVIAL and value <= floor]
+
+
+def _on_trivial_judges(rows: pd.DataFrame) -> Iterator[str]:
+    """Each cell meets them on its own pairs, as the rows that it left out may be mostly of one label."""
+    cells = dict(by_cell(scored(rows)))
+    judges = [cells.pop(name).set_index("id")["right"].astype(float) for name in TRIVIAL if name in cells]
+    beaten = []
+    for name, part in cells.items():
+        accuracy = part["right"].mean()
+        floor = pd.Series([right.reindex(part["id"]).mean() for right in judges]).max()
+        if accuracy <= floor:
+            beaten.append(f"{name} ({accuracy:.2f} against {floor:.2f})")
     if beaten:
-        yield f"No better than the better trivial judge ({floor:.2f}): {_some_of(beaten)}."
+        yield f"No better than the better trivial judge on the same pairs: {_some_of(beaten)}."
 
 
 def _on_the_loop(real: pd.DataFrame) -> Iterator[str]:
@@ -117,14 +132,14 @@ def _on_the_loop(real: pd.DataFrame) -> Iterator[str]:
 
 
 def _on_rows_left_out(real: pd.DataFrame) -> Iterator[str]:
-    counts = {
-        "failed": int((real["status"] == "failed").sum()),
-        "lacked evidence": int(real["degraded"].sum()),
-        "ran out of budget": int((real["status"] == "truncated").sum()),
-    }
-    told = [f"{counted(count, 'row')} {what}" for what, count in counts.items() if count]
+    failed = real["status"] == "failed"
+    degraded = real["degraded"].astype(bool) & ~failed
+    truncated = (real["status"] == "truncated") & ~degraded
+    reasons = {"failed": failed, "lacked evidence": degraded, "ran out of budget": truncated}
+    told = [f"{counted(int(rows.sum()), 'row')} {reason}" for reason, rows in reasons.items() if rows.any()]
     if told:
-        yield f"Left out of the scores: {'; '.join(told)}. Running the sweep again retries the first two kinds."
+        remedy = " Running the sweep again retries rows that failed or lacked evidence."
+        yield f"Left out of the scores: {'; '.join(told)}.{remedy if (failed | degraded).any() else ''}"
     errors = real["error"].dropna().tolist()
     if errors:
         yield f"The first failure: {errors[0]}"

@@ -40,7 +40,7 @@ def group_numbers(groups: ArrayLike) -> np.ndarray:
 
 
 def proportion_interval(hits: np.ndarray, groups: ArrayLike) -> Interval:
-    """Wilson's 95% interval, for as many independent rows as these are worth. A bootstrap is too narrow near 0 and 1."""
+    """Wilson's 95% interval, for as many independent rows as these are worth. A bootstrap fails near 0 and 1."""
     size = _effective_size(hits, groups)
     share = hits.mean()
     z = stats.norm.ppf(1 - ALPHA / 2)

@@ -10,7 +10,7 @@ from scipy import stats
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 from tellapart.evals.reports import measures
-from tellapart.evals.reports.audit import comparisons
+from tellapart.evals.reports.audit import audit, comparisons
 from tellapart.evals.reports.statistics import (
     bootstrap_interval,
     holm,
@@ -165,3 +165,13 @@ def test_a_shift_toward_different_is_told_from_a_real_gain():
     found = comparisons(rows).set_index("cell")
     assert (found["gain"] > 0.15).all()
     assert found["only_a_shift"].to_dict() == {"leaning": True, "skilled": False}
+
+
+def test_a_cell_meets_the_trivial_judges_on_the_pairs_that_it_scored():
+    labels = ["different"] * 5 + ["same"] * 5
+    status = ["done"] * 6 + ["truncated"] * 4
+    pairs = dict.fromkeys(("kind", "axis", "cpc", "year"), "") | {"identical": False, "cosine": 0.0}
+    rows = cell("leaning", labels, [0.2] * 10, status=status, error=None, **pairs)
+    findings = audit(measures.with_trivial_judges(rows), pd.DataFrame(), planned=10)
+    assert "leaning (0.83 against 0.83)" in findings[0]
+    assert findings[1] == "Left out of the scores: 4 rows ran out of budget."
