@@ -19,9 +19,10 @@ def comparisons(rows: pd.DataFrame, against: str | None = None) -> pd.DataFrame:
     The reference is `against`, else the closest baseline, else the first cell.
     """
     cells = {name: part for name, part in by_cell(scored(rows)) if name not in TRIVIAL}
+    baselines = {name: _words_of(name) for name, part in cells.items() if part["strategy"].iloc[0] == "baseline"}
     lines = []
     for name, part in cells.items():
-        reference = against or _reference(name, cells)
+        reference = against or _closest(name, baselines) or next(iter(cells))
         if reference == name or reference not in cells:
             continue
         both = part.merge(cells[reference], on="id", suffixes=("", "_2"))
@@ -31,12 +32,14 @@ def comparisons(rows: pd.DataFrame, against: str | None = None) -> pd.DataFrame:
     return frame.assign(p_holm=holm(frame["p"].tolist())) if lines else frame
 
 
-def _reference(name: str, cells: dict[str, pd.DataFrame]) -> str:
-    baselines = [other for other, part in cells.items() if part["strategy"].iloc[0] == "baseline"]
-    if not baselines:
-        return next(iter(cells))
-    words = set(re.split(r"[ /]", name))
-    return max(baselines, key=lambda other: len(words & set(re.split(r"[ /]", other))))
+def _closest(name: str, baselines: dict[str, set[str]]) -> str | None:
+    words = _words_of(name)
+    return max(baselines, key=lambda baseline: len(words & baselines[baseline]), default=None)
+
+
+def _words_of(name: str) -> set[str]:
+    """The sweep, the strategy and the settings in a cell's name."""
+    return set(re.split(r"[ /]", name))
 
 
 def _compared(both: pd.DataFrame) -> dict[str, object]:

@@ -1,14 +1,13 @@
 """Running a plan: what is not yet settled is run, stored as it arrives, and tried once more if it failed."""
 
 import logging
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from statistics import fmean
 
 from filelock import FileLock, Timeout
 
@@ -85,7 +84,8 @@ class _Coordinator:
     executor: Executor
     progress: Progress
     _refused: set[tuple[str, str]] = field(default_factory=set)  # (pair, cell): bad input, which no retry would mend
-    _right: defaultdict[str, list[bool]] = field(default_factory=lambda: defaultdict(list))
+    _scored: Counter[str] = field(default_factory=Counter)  # by the cell's key
+    _right: Counter[str] = field(default_factory=Counter)
 
     def run(self, pairs: Sequence[Pair]) -> None:
         self._work_through(self._jobs(pairs), len(pairs))
@@ -149,11 +149,13 @@ class _Coordinator:
             if outcome.refused:
                 self._refused.add((pair.id, cell.key))
             elif is_settled and p_same is not None:
-                self._right[cell.key].append(p_same > 0.5 if pair.label == "same" else p_same < 0.5)
+                is_right = p_same > 0.5 if pair.label == "same" else p_same < 0.5
+                self._scored[cell.key] += 1
+                self._right[cell.key] += is_right
 
     def _leaders(self, names: dict[str, str]) -> str:
         """The three cells with the best accuracy so far."""
-        accuracy = {names[key]: fmean(right) for key, right in self._right.items()}
+        accuracy = {names[key]: self._right[key] / count for key, count in self._scored.items()}
         best = sorted(accuracy, key=lambda name: -accuracy[name])[:3]
         return ", ".join(f"{name} {accuracy[name]:.2f}" for name in best)
 
