@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ...tools.text import counted
-from .measures import SURE, TRIVIAL, balanced, by_cell, is_sure_and_wrong, scored
+from .measures import SURE, TRIVIAL, balanced, by_cell, is_sure_and_wrong, joined, scored, without_trivial_judges
 from .statistics import bootstrap_interval, holm, paired_test
 
 _RECKLESS = 0.05  # the share of a cell's pairs on which it may be sure and wrong without a remark
@@ -18,14 +18,14 @@ def comparisons(rows: pd.DataFrame, against: str | None = None) -> pd.DataFrame:
 
     The reference is `against`, else the closest baseline, else the first cell.
     """
-    cells = {name: part for name, part in by_cell(scored(rows)) if name not in TRIVIAL}
+    cells = dict(by_cell(scored(without_trivial_judges(rows))))
     baselines = {name: _words_of(name) for name, part in cells.items() if part["strategy"].iloc[0] == "baseline"}
     lines = []
     for name, part in cells.items():
         reference = against or _closest(name, baselines) or next(iter(cells))
         if reference == name or reference not in cells:
             continue
-        both = part.merge(cells[reference], on="id", suffixes=("", "_2"))
+        both = joined(part, cells[reference])
         if len(both):
             lines.append({"cell": name, "against": reference, "n": len(both), **_compared(both)})
     frame = pd.DataFrame(lines)
@@ -65,7 +65,7 @@ def _compared(both: pd.DataFrame) -> dict[str, object]:
 
 def audit(rows: pd.DataFrame, compared: pd.DataFrame, planned: int) -> list[str]:
     """`rows` includes the trivial judges. `planned` is how many rows of real cells there would be, were all run."""
-    real = rows[~rows["cell"].isin(TRIVIAL)]
+    real = without_trivial_judges(rows)
     pairs = rows.drop_duplicates("id")
     findings = [
         *_on_the_data(pairs),

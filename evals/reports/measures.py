@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import permutations
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ...graphs.reasoning.voting import SAMPLES
 from ...tools.checker.types import Relation
 from ..sweeps.results import PAIR_COLUMNS, SETTLED_COLUMNS
 from .statistics import (
@@ -48,6 +50,10 @@ def with_trivial_judges(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([rows, never, near], ignore_index=True)
 
 
+def without_trivial_judges(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[~rows["cell"].isin(TRIVIAL)]
+
+
 def scored(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows that count, each with `same` (the truth) and `right`. A p_same of exactly 0.5 is never right."""
     kept = rows[(rows["status"] == "done") & ~rows["degraded"].astype(bool)]
@@ -74,7 +80,9 @@ def by_cell(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
 def share(hits: ArrayLike, groups: ArrayLike) -> tuple[float, float, float]:
     """A proportion, and its 95% interval."""
     hits = np.asarray(hits, float)
-    return (float(hits.mean()), *proportion_interval(hits, groups)) if len(hits) else (np.nan, np.nan, np.nan)
+    if not len(hits):
+        return np.nan, np.nan, np.nan
+    return float(hits.mean()), *proportion_interval(hits, groups)
 
 
 def mean_with_interval(values: ArrayLike, groups: ArrayLike) -> tuple[float, float, float]:
@@ -87,7 +95,7 @@ def mean_with_interval(values: ArrayLike, groups: ArrayLike) -> tuple[float, flo
 
 
 def calibration_error(same: ArrayLike, p_same: ArrayLike) -> float:
-    """Over ten equal bins of p_same."""
+    """The gap between p_same and the share that are the same, in ten equal bins, each weighted by its pairs."""
     bins = np.minimum((np.asarray(p_same) * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(bins, np.asarray(same, float) - np.asarray(p_same))).sum() / len(bins))
 
@@ -108,11 +116,11 @@ def headline(rows: pd.DataFrame) -> pd.DataFrame:
     for cell, every in by_cell(rows):
         part = scored(every)
         line = {"cell": cell, "n": len(part), **triple("accuracy", share(part["right"], part["group"]))}
-        same, right, p = (part[name].to_numpy() for name in ("same", "right", "p_same"))
-        for name, measure in (("balanced", partial(balanced, right, same)), ("auc", partial(weighted_auc, same, p))):
-            line |= triple(name, _on_both_classes(measure, same, part["group"]))
+        same, right, p_same = (part[name].to_numpy() for name in ("same", "right", "p_same"))
+        line |= triple("balanced", _on_both_classes(partial(balanced, right, same), same, part["group"]))
+        line |= triple("auc", _on_both_classes(partial(weighted_auc, same, p_same), same, part["group"]))
         decided = part[part["verdict"] != "undecided"]
-        line["calibration_error"] = calibration_error(same, p) if len(part) and cell not in TRIVIAL else np.nan
+        line["calibration_error"] = calibration_error(same, p_same) if len(part) and cell not in TRIVIAL else np.nan
         line["decided"] = len(decided) / len(part) if len(part) else np.nan
         line["accuracy_decided"] = (decided["verdict"] == decided["label"]).mean()
         line["sure_and_wrong"] = None if cell in TRIVIAL else int(is_sure_and_wrong(part).sum())
@@ -181,13 +189,19 @@ def relations(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(lines)
 
 
+def joined(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """Two cells side by side, on the pairs that both have. The second's columns end in _2."""
+    return first.merge(second, on="id", suffixes=("", "_2"))
+
+
 def twins(rows: pd.DataFrame, setting: str) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Cells that differ only in a setting with two values, joined by pair. The second's columns end in _2."""
+    """Each cell, joined with the one that differs from it only in `setting`, if that has two values."""
     names = rows["cell"].str.replace(rf" {setting}=\S+", "", regex=True)
     for _, part in rows.groupby(names, sort=False):
-        if len(cells := [cell for _, cell in by_cell(part)]) == 2:
-            for first, second in (cells, cells[::-1]):
-                yield first["cell"].iloc[0], first.merge(second, on="id", suffixes=("", "_2"))
+        cells = dict(by_cell(part))
+        if len(cells) == 2:
+            for name, twin in permutations(cells):
+                yield name, joined(cells[name], cells[twin])
 
 
 def papers_measures(rows: pd.DataFrame) -> pd.DataFrame:
@@ -224,7 +238,7 @@ def biases(rows: pd.DataFrame) -> pd.DataFrame:
                 "yes_bias": (part["yes_share"] - (part["label"] == part["framing"])).mean(),
                 "order_flips": np.nan if both is None else (both["verdict"] != both["verdict_2"]).mean(),
                 "ties": part["tie"].mean(),
-                "unreadable": part["unreadable"].mean() / 3,
+                "unreadable": part["unreadable"].mean() / SAMPLES,
                 "axis_accuracy": (with_axis["predicted_axis"] == with_axis["axis"]).mean(),
             }
         )
@@ -243,5 +257,6 @@ def breakdown(rows: pd.DataFrame, by: str) -> pd.DataFrame:
 
 def coverage_curve(part: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Accuracy on the pairs that a cell is surest of, against their share. Equally sure pairs enter together."""
-    levels = part.groupby(-(part["p_same"] - 0.5).abs().round(4))["right"].agg(["sum", "size"]).cumsum()
+    sureness = (part["p_same"] - 0.5).abs().round(4)
+    levels = part.groupby(-sureness)["right"].agg(["sum", "size"]).cumsum()
     return (levels["size"] / len(part)).to_numpy(), (levels["sum"] / levels["size"]).to_numpy()

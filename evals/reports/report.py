@@ -18,7 +18,6 @@ from ..sweeps.results import load_results
 from ..sweeps.store import SweepStore
 from . import measures
 from .audit import audit, comparisons
-from .measures import TRIVIAL
 
 TITLES = {
     "scores": "Scores, with 95% intervals",
@@ -147,7 +146,8 @@ def as_latex(table: pd.DataFrame, caption: str) -> str:
 
 def export(report: Report, folder: Path) -> None:
     """Every table as CSV, Parquet and LaTeX, and the rows as Parquet."""
-    for name, table in {**report.tables, "rows": report.rows[~report.rows["cell"].isin(TRIVIAL)]}.items():
+    tables = report.tables | {"rows": measures.without_trivial_judges(report.rows)}
+    for name, table in tables.items():
         with replacing(folder / f"{name}.parquet") as partial:
             table.infer_objects().to_parquet(partial, index=False)
         if name in TITLES:

@@ -62,6 +62,10 @@ def test_the_page_holds_a_bounded_number_of_rows_and_traces(cli, sweep, write_li
     assert html.count('data-trace="') == 2
     assert "5; the 3 surest are listed" in html
 
+    monkeypatch.setattr(page, "MOST_TRACE_BYTES", 100)
+    cli("report", "out", "--html", "report.html")
+    assert 'data-trace="' not in Path("report.html").read_text()
+
 
 @pytest.mark.slow
 def test_a_report_calls_no_model_and_its_wrong_pairs_open_their_traces(cli, sweep, fake_model, browse, tmp_path):
