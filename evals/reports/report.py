@@ -49,9 +49,8 @@ class Report:
 def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
     """Several sweeps stand side by side. Those on the same data are also compared pair by pair."""
     manifests = [read_manifest(folder) for folder in folders]
-    short = [folder.resolve().name for folder in folders]
-    names = short if len(set(short)) == len(short) else list(map(str, folders))
-    same_data = len({manifest.data_hash for manifest in manifests}) == 1
+    names = _sweep_names(folders)
+    same_data = all(manifest.has_pairs_of(manifests[0]) for manifest in manifests)
     parts = []
     planned = 0
     for folder, name, manifest in zip(folders, names, manifests, strict=True):
@@ -64,6 +63,7 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
             part["cell"] = f"{name}/" + part["cell"]
         if not same_data:
             part["id"] = f"{name}/" + part["id"]
+            part["group"] = f"{name}/" + part["group"]
         parts.append(part)
     real = pd.concat(parts, ignore_index=True)
     if against and against not in set(real["cell"]):
@@ -88,6 +88,12 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
         tables={name: table for name, table in tables.items() if len(table)},
         audit=audit(rows, tables["comparisons"], planned),
     )
+
+
+def _sweep_names(folders: Sequence[Path]) -> list[str]:
+    """The folders' own names, or their paths where those would clash."""
+    names = [folder.resolve().name for folder in folders]
+    return names if len(set(names)) == len(names) else [str(folder) for folder in folders]
 
 
 def records(table: pd.DataFrame) -> list[dict[str, object]]:

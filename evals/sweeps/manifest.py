@@ -39,6 +39,10 @@ class Manifest(BaseModel):
     def data_hash(self) -> str:
         return str(self.pins[_DATA])
 
+    def has_pairs_of(self, other: "Manifest") -> bool:
+        """Whether a pair's id stands for the same texts and label in both sweeps."""
+        return all(self.pins.get(name) == other.pins.get(name) for name in (_DATA, "--label", "--column"))
+
 
 def manifest_for(plan: Plan, specs: Mapping[str, RunSpec]) -> Manifest:
     pins: dict[str, JsonValue] = {

@@ -40,6 +40,15 @@ def test_being_sure_and_wrong_is_counted_and_flagged(sweep, write_lines):
     assert "Wrong and over 90% sure: checker on 1 of 2" in " ".join(report["audit"])
 
 
+def test_sweeps_of_other_columns_of_one_file_are_not_compared_pair_by_pair(cli, sweep, write_lines):
+    pairs = write_lines("pairs.jsonl", [{"a": FLORBIC, "b": KETTLE, "c": VALVE, "label": "different"}])
+    sweep("--strategy", "baseline", pairs=pairs)
+    sweep("--strategy", "checker", "--column", "b=c", pairs=pairs, out="other")
+    report = cli("report", "out", "other", "--json").json
+    assert "2 pairs" in report["title"]
+    assert "comparisons" not in report
+
+
 def test_a_users_kinds_stay_values(cli, sweep, write_lines):
     kinds = ["cell", "n", "\x1b[31mred\x1b[0m", "50% & $5"]
     pairs = [{"a": FLORBIC, "b": KETTLE, "label": "different", "kind": kind} for kind in kinds]
