@@ -14,6 +14,7 @@ from ...tools.formats.dates import read_date
 from ...tools.literature.base import Paper
 from ..reports import plots
 from ..reports.measures import mean_with_interval, triple
+from ..reports.statistics import group_numbers
 from .arms import legend, plot_dots, spelled
 from .base import Findings, Setup, Study, needs_literature, questions_of
 
@@ -38,19 +39,20 @@ def _gather(setup: Setup) -> list[object]:
         found = {paper["id"]: paper.get("date") for event in of_kind(events, Searched) for paper in event.papers}
         dates |= {event.passage["paper"]: found[event.passage["paper"]] for event in of_kind(events, Assessed)}
     answers = pd.DataFrame(lines).drop_duplicates(["arm", "question"])
-    answers = answers[answers.groupby("question")["arm"].transform("size") == 2].sort_values(["arm", "question"])
+    in_both_arms = answers.groupby("question")["arm"].transform("size") == len(ARMS)
+    answers = answers[in_both_arms].sort_values(["arm", "question"])
     older = [Paper("", "", date=day).published_before(_cutoff(setup)) for day in dates.values() if day]
     return [answers, setup.embed(answers["answer"].tolist()), older]
 
 
 def analyse(answers: pd.DataFrame, vectors: np.ndarray, older: list[bool]) -> Findings:
-    """Each question has an answer from both arms, in the same order, so labels are permuted within a question."""
+    """Each question has an answer from both arms, in the same order."""
     sides = [(answers["arm"] == arm).to_numpy() for arm in ARMS]
     gaps = vectors[sides[0]] - vectors[sides[1]]
     distance = float(np.linalg.norm(gaps.mean(0)))
-    signs = np.random.default_rng(0).choice([-1, 1], (PERMUTATIONS, len(gaps)))
-    null = np.linalg.norm(signs @ gaps, axis=1) / len(gaps)
-    p = (1 + (null >= distance).sum()) / (1 + PERMUTATIONS)
+    null = _distances_by_chance(gaps, answers["group"][sides[0]])
+    as_far = (null >= distance) | np.isclose(null, distance)
+    p = (1 + as_far.sum()) / (1 + PERMUTATIONS)
     test = pd.DataFrame([{"questions": len(gaps), "centroid_distance": distance, "null_mean": null.mean(), "p": p}])
     counts = answers["answer"].str.count(r"\S+")
     groups = answers["group"]
@@ -70,16 +72,20 @@ def analyse(answers: pd.DataFrame, vectors: np.ndarray, older: list[bool]) -> Fi
     plot_dots(words, lengths, "arm", "words", "Words in an answer", ())
     legend(plane)
     legend(permuted)
+    share_older = f"{np.mean(older):.2f} of {len(older)}" if older else "no dates"
     beside = [
         ("Words: self-talk, science", "38.2, 62.1", spelled(lengths, "words", 1)),
         ("Centroid distance, p", "1.16, 0.000 (vectors not of unit length)", f"{distance:.2f}, {p:.3f}"),
-        (
-            "Sources older than the cut-off",
-            "0.81 for July 2024",
-            f"{np.mean(older):.2f} of {len(older)}" if older else "no dates",
-        ),
+        ("Sources older than the cut-off", "0.81 for July 2024", share_older),
     ]
     return Findings({"Lengths": lengths, "Centroid test": test}, figure, beside)
+
+
+def _distances_by_chance(gaps: np.ndarray, groups: pd.Series) -> np.ndarray:
+    """With each question's two answers swapped at random. A group's questions are alike, so they swap together."""
+    numbers = group_numbers(groups)
+    signs = np.random.default_rng(0).choice([-1, 1], (PERMUTATIONS, numbers.max() + 1))
+    return np.linalg.norm(signs[:, numbers] @ gaps, axis=1) / len(gaps)
 
 
 def _contour(axis: Axes, points: np.ndarray, reach: float, colour: str) -> None:

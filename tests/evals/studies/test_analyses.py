@@ -184,3 +184,11 @@ def test_an_effect_is_found_only_where_it_was_planted(name, effect):
     assert set(np.atleast_1d(found(tables)).tolist()) == {bool(effect)}
     if not effect:
         assert not any((table["p_holm"] < 0.05).any() for table in tables.values() if "p_holm" in table)
+
+
+def test_the_centroid_test_takes_a_groups_questions_as_one():
+    groups = np.repeat(np.arange(20), 6)
+    table = pd.DataFrame({"arm": np.repeat(["science", "self-talk"], 120), "group": np.tile(groups, 2), "answer": "a"})
+    chance_gaps = np.random.default_rng(0).standard_normal((20, 8))[groups]
+    vectors = np.vstack([chance_gaps, np.random.default_rng(1).standard_normal((120, 8)) / 10])
+    assert STUDIES["answers"].analyse(table, vectors, []).tables["Centroid test"]["p"][0] > 0.05
