@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..reports import plots
-from ..reports.measures import VOTES, mean_with_interval, share, triple
+from ..reports.measures import VOTES, joined, mean_with_interval, share, triple
 from ..reports.statistics import holm, paired_test
 
 
@@ -39,7 +39,7 @@ def measured(rows: pd.DataFrame, keys: Sequence[str], *, split: bool = False) ->
 
 def gain(first: pd.DataFrame, second: pd.DataFrame) -> dict[str, float]:
     """Of the first over the second, on the pairs that both have. Both need a column `right`."""
-    both = first.merge(second, on="id", suffixes=("", "_2"))
+    both = joined(first, second)
     if not len(both):
         return {"n": 0, **triple("gain", [np.nan] * 3), "p": 1.0, "detectable": np.nan}
     test = paired_test(both["right"].to_numpy(), both["right_2"].to_numpy(), both["group"])
@@ -51,18 +51,21 @@ def gain(first: pd.DataFrame, second: pd.DataFrame) -> dict[str, float]:
     }
 
 
+def with_holm(tests: pd.DataFrame) -> pd.DataFrame:
+    """With Holm's correction for all the tests under one vote."""
+    return tests.assign(p_holm=tests.groupby("vote")["p"].transform(lambda p: holm(p.tolist())))
+
+
 def gains_by_k(rows: pd.DataFrame, contrasts: dict[str, tuple[str, str]]) -> pd.DataFrame:
     """For each vote, contrast and k, with Holm's correction within each vote. `baseline` has no k."""
-    tables = []
+    lines = []
     for vote, voted in by_vote(rows).groupby("vote", sort=False):
-        lines = []
         for name, arms in contrasts.items():
             for k in sorted(voted["k"].dropna().unique()):
                 at_k = voted[(voted["k"] == k) | voted["k"].isna()]
                 first, second = (at_k[at_k["strategy"] == arm] for arm in arms)
                 lines.append({"contrast": name, "vote": vote, "k": int(k), **gain(first, second)})
-        tables.append(pd.DataFrame(lines).assign(p_holm=holm([line["p"] for line in lines])))
-    return pd.concat(tables, ignore_index=True)
+    return with_holm(pd.DataFrame(lines))
 
 
 def plot_by_k(axis: Axes, table: pd.DataFrame, measure: str, label: str, series: str = "strategy") -> None:
@@ -73,16 +76,8 @@ def plot_by_k(axis: Axes, table: pd.DataFrame, measure: str, label: str, series:
             axis.axhline(values[0], color=plots.GREY, label=name)
             axis.axhspan(values[0] - bars[0, 0], values[0] + bars[1, 0], color=plots.GREY, alpha=0.12, linewidth=0)
         else:
-            axis.errorbar(
-                part["k"] + 0.07 * (i - 1.5),
-                values,
-                bars,
-                label=name,
-                capsize=2,
-                markersize=4,
-                elinewidth=0.8,
-                **plots.style(i),
-            )
+            places = part["k"] + 0.07 * (i - 1.5)  # a little apart, so that no bar hides another
+            axis.errorbar(places, values, bars, label=name, capsize=2, markersize=4, elinewidth=0.8, **plots.style(i))
     axis.set(
         xlabel="k: question-answer pairs for each patent", ylabel=label, xticks=sorted(table["k"].dropna().unique())
     )
@@ -95,7 +90,8 @@ def plot_dots(
     names = list(dict.fromkeys(table[x]))
     groups = list(table.groupby(list(series), sort=False)) if series else [((), table)]
     for i, (name, part) in enumerate(groups):
-        places = np.array([names.index(value) for value in part[x]]) + 0.5 * (i - (len(groups) - 1) / 2) / len(groups)
+        offset = 0.5 * (i - (len(groups) - 1) / 2) / len(groups)
+        places = [names.index(value) + offset for value in part[x]]
         title = plots.literal(", ".join(map(str, name)))
         axis.errorbar(
             places, *plots.error_bars(bounds(part, measure)), linestyle="", capsize=3, label=title, **plots.style(i)

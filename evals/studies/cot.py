@@ -9,7 +9,7 @@ from ...graphs.schema.events import Called, of_kind
 from ...tools.text import sentences
 from ..reports import plots
 from ..reports.measures import mean_with_interval, triple
-from .arms import bounds, by_vote, gain, legend, measured, plot_dots
+from .arms import bounds, by_vote, gain, legend, measured, plot_dots, with_holm
 from .base import Findings, Setup, Study, questions_of
 
 _NUMBERED = re.compile(r"^\W{0,4}(?:step\s*)?\d{1,2}\s*[.):]", re.IGNORECASE | re.MULTILINE)
@@ -40,10 +40,12 @@ def _gather(setup: Setup) -> list[object]:
     return [rows, pd.DataFrame(lines, columns=["id", "group", "steps", "k", "similarity"])]
 
 
+def _arm_name(strategy: str, k: float) -> str:
+    return strategy if pd.isna(k) else f"{strategy}, k={k:.0f}"
+
+
 def analyse(rows: pd.DataFrame, curves: pd.DataFrame) -> Findings:
-    rows = rows.assign(
-        arm=[s if pd.isna(k) else f"{s}, k={k:.0f}" for s, k in zip(rows["strategy"], rows["k"], strict=True)]
-    )
+    rows = rows.assign(arm=list(map(_arm_name, rows["strategy"], rows["k"])))
     table = measured(rows, ["arm"])
     most = rows["k"].max()
     tests = pd.DataFrame(
@@ -79,9 +81,8 @@ def analyse(rows: pd.DataFrame, curves: pd.DataFrame) -> Findings:
         ("Steps of few-shot reasoning", "6.70 ± 0.11", f"{summary['steps'][0]:.2f}"),
         ("Similarity from k = 1 to 6", "rises", f"{summary['rise'][0]:+.2f}"),
     ]
-    return Findings(
-        {"By arm": table, "Paired tests": tests, "Convergence": curve, "Steps and rise": summary}, figure, beside
-    )
+    tables = {"By arm": table, "Paired tests": with_holm(tests), "Convergence": curve, "Steps and rise": summary}
+    return Findings(tables, figure, beside)
 
 
 STUDY = Study(

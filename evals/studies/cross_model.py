@@ -9,7 +9,7 @@ import pandas as pd
 from ...tools.errors import InputError
 from ..reports import plots
 from ..reports.measures import mean_with_interval, triple
-from .arms import by_vote, gain, legend, measured, plot_dots, spelled
+from .arms import by_vote, gain, legend, measured, plot_dots, spelled, with_holm
 from .base import Findings, Setup, Study, needs_literature, needs_perplexity, questions_of
 
 MOST_OPEN_ENDED = 200  # questions for each questioner, as in the paper
@@ -47,11 +47,17 @@ def _gather(setup: Setup) -> list[object]:
             for i, question in enumerate(questions):
                 both = f"{question['text']} {question['answer']}"
                 vectors = setup.embed([both, getattr(setup.pairs[row.id], question["patent"])])
-                sampled = i == number % len(questions) and number < MOST_OPEN_ENDED
+                sampled = i == number % len(questions) and number < MOST_OPEN_ENDED  # one question of each pair
                 lines.append(
-                    {"questioner": row.questioner, "model": row.model, "group": row.group, "text": question["text"]}
-                    | {"perplexity": setup.perplexity(row.model, both), "similarity": float(vectors[0] @ vectors[1])}
-                    | {"open_endedness": _spread(setup, row.model, question["text"]) if sampled else np.nan}
+                    {
+                        "questioner": row.questioner,
+                        "model": row.model,
+                        "group": row.group,
+                        "text": question["text"],
+                        "perplexity": setup.perplexity(row.model, both),
+                        "similarity": float(vectors[0] @ vectors[1]),
+                        "open_endedness": _spread(setup, row.model, question["text"]) if sampled else np.nan,
+                    }
                 )
     return [setup.rows, pd.DataFrame(lines)]
 
@@ -98,9 +104,8 @@ def analyse(rows: pd.DataFrame, questions: pd.DataFrame) -> Findings:
             spelled(tests[tests["vote"] == "weighted"], "gain"),
         ),
     ]
-    return Findings(
-        {"Accuracy": table, "Smallest questioner against largest": tests, "The questions": traits}, figure, beside
-    )
+    tables = {"Accuracy": table, "Smallest questioner against largest": with_holm(tests), "The questions": traits}
+    return Findings(tables, figure, beside)
 
 
 STUDY = Study(

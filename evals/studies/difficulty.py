@@ -10,6 +10,7 @@ from scipy import stats
 from ...tools.errors import InputError
 from ..reports import plots
 from ..reports.measures import mean_with_interval, triple
+from ..reports.statistics import holm
 from .arms import legend, plot_dots
 from .base import Findings, Setup, Study, needs_perplexity
 
@@ -51,9 +52,14 @@ def analyse(texts: pd.DataFrame, similarities: np.ndarray) -> Findings:
     means = []
     ratios = []
     for model, part in texts.groupby("model", sort=False):
-        each = np.arange(len(part))
+        groups = np.arange(len(part))  # each text is used once
         means += [
-            {"model": model, "text": kind, "n": len(part), **triple("perplexity", mean_with_interval(part[kind], each))}
+            {
+                "model": model,
+                "text": kind,
+                "n": len(part),
+                **triple("perplexity", mean_with_interval(part[kind], groups)),
+            }
             for kind in ("patent", "paper")
         ]
         logs = np.log(part["patent"] / part["paper"])
@@ -62,7 +68,7 @@ def analyse(texts: pd.DataFrame, similarities: np.ndarray) -> Findings:
             {
                 "model": model,
                 "n": len(part),
-                **triple("ratio", np.exp(mean_with_interval(logs, each)).tolist()),
+                **triple("ratio", np.exp(mean_with_interval(logs, groups)).tolist()),
                 "p": test.pvalue,
             }
         )
@@ -79,9 +85,8 @@ def analyse(texts: pd.DataFrame, similarities: np.ndarray) -> Findings:
         ),
         ("Cosine to the neighbour", "concentrated at high values", f"median {np.median(similarities):.2f}"),
     ]
-    return Findings(
-        {"Perplexity": pd.DataFrame(means), "Patent over paper, matched by year": pd.DataFrame(ratios)}, figure, beside
-    )
+    tests = pd.DataFrame(ratios).assign(p_holm=holm([line["p"] for line in ratios]))
+    return Findings({"Perplexity": pd.DataFrame(means), "Patent over paper, matched by year": tests}, figure, beside)
 
 
 STUDY = Study(

@@ -4,8 +4,7 @@ import pandas as pd
 
 from ...tools.errors import InputError
 from ..reports import plots
-from ..reports.statistics import holm
-from .arms import by_vote, gain, legend, measured, plot_dots, spelled, with_sizes
+from .arms import by_vote, gain, legend, measured, plot_dots, spelled, with_holm, with_sizes
 from .base import Findings, Setup, Study
 
 KINDS = ("rephrase", "rewrite", "neighbour")
@@ -33,7 +32,6 @@ def analyse(rows: pd.DataFrame) -> Findings:
         for (kind, vote), part in by_vote(rows).groupby(["kind", "vote"], sort=False)
         for arm in ("cot", "cot-few-shot")
     )
-    tests["p_holm"] = tests.groupby("vote")["p"].transform(lambda p: holm(p.tolist()))
     figure, axes = plots.panels(2, width=5)
     for axis, (vote, part) in zip(axes, table.groupby("vote", sort=False), strict=True):
         labelled = part.assign(kind=with_sizes(part, "kind"))
@@ -45,7 +43,7 @@ def analyse(rows: pd.DataFrame) -> Findings:
         ("Few-shot gain in telling apart", "minimal", spelled(few[few["kind"] == "neighbour"], "gain")),
     ]
     note = "A gain on one class with a loss on the other is a shift in leaning, not skill."
-    return Findings({"By kind": table, "Gain over baseline": tests}, figure, beside, [note])
+    return Findings({"By kind": table, "Gain over baseline": with_holm(tests)}, figure, beside, [note])
 
 
 STUDY = Study(

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..reports import plots
-from ..reports.measures import mean_with_interval, share, triple
+from ..reports.measures import joined, mean_with_interval, share, triple
 from .arms import by_vote, legend, measured, plot_dots, spelled
 from .base import Findings, Study
 
@@ -15,7 +15,7 @@ def analyse(rows: pd.DataFrame) -> Findings:
     lines = []
     for (model, vote), part in by_vote(rows).groupby(["model", "vote"], sort=False):
         same, different = (part[part["framing"] == framing] for framing in ("same", "different"))
-        both = same.merge(different, on="id", suffixes=("", "_2"))
+        both = joined(same, different)
         # The two questions are opposites, so a model with no leaning says yes to exactly one.
         yes_to_same = both["right"] == (both["label"] == "same")
         yes_to_different = both["right_2"] == (both["label"] == "different")

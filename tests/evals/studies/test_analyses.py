@@ -182,6 +182,7 @@ def test_an_effect_is_found_only_where_it_was_planted(name, effect):
     data, found = globals()[name.replace("-", "_")](Maker(effect))
     tables = STUDIES[name].analyse(*data).tables
     assert set(np.atleast_1d(found(tables)).tolist()) == {bool(effect)}
+    assert all("p_holm" in table for table in tables.values() if "p" in table and len(table) > 1)
     if not effect:
         assert not any((table["p_holm"] < 0.05).any() for table in tables.values() if "p_holm" in table)
 
