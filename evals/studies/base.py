@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from ...graphs.context.models import Models
 from ...graphs.context.resources import Resources
+from ...graphs.reasoning.voting import SAMPLES
 from ...graphs.schema.events import Event, load_events, result_of
 from ...graphs.schema.records import Question
 from ...graphs.schema.settings import Settings
@@ -20,7 +21,7 @@ from ...tools.formats.files import replacing, write_text
 from ...tools.formats.spreadsheets import write_sheet
 from ...tools.text import clean
 from ..datasets.pairs import Pair
-from ..reports.measures import scored
+from ..reports.measures import by_cell, scored
 from ..reports.plots import literal
 from ..reports.report import as_latex, records
 from ..sweeps.estimate import Estimate, estimate
@@ -69,9 +70,13 @@ class Setup:
 
     @cached_property
     def all_rows(self) -> pd.DataFrame:
-        """The sweep's rows for these pairs and cells, though its folder may hold more."""
+        """The sweep's rows for these pairs and cells, though its folder may hold more.
+
+        They come cell by cell, so the models stay in the order given, whichever rows are left out.
+        """
         rows = load_results(self.sweep, [cell.key for cell in self.plan.cells])
-        return rows[rows["id"].isin(list(self.pairs))]
+        rows = rows[rows["id"].isin(list(self.pairs))]
+        return pd.concat(part for _, part in by_cell(rows))
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -126,7 +131,8 @@ class Study:
         every = make_plan(pairs, {**given, "strategy": "baseline"})
         models = list(dict.fromkeys(cell.settings.model or "default" for cell in every.cells))
         grids = self.grids(models) if self.grids else [{"strategy": "baseline"}]
-        cells = [{"model": models[0], **grid} | ({"k": given["k"]} if "k" in given else {}) for grid in grids]
+        own_k = {"k": given["k"]} if "k" in given else {}  # it replaces the study's values
+        cells = [{"model": models[0], **grid, **own_k} for grid in grids]
         return Setup(make_plan(pairs, given, cells, resolve), models, cutoff, weights)
 
     def estimate(self, setup: Setup, workers: int = 1) -> Estimate:
@@ -138,8 +144,9 @@ class Study:
             swept = estimate(pairs, setup.plan.cells, workers)
         else:
             swept = replace(vote, cells=0, **dict.fromkeys(amounts, 0))
-        votes = self.extra_calls * len(setup.models) / 3  # each costs about a third of a baseline vote
-        return replace(swept, **{name: round(getattr(swept, name) + votes * getattr(vote, name)) for name in amounts})
+        votes = self.extra_calls * len(setup.models) / SAMPLES  # each call costs about one sample of a baseline vote
+        totals = {name: round(getattr(swept, name) + votes * getattr(vote, name)) for name in amounts}
+        return replace(swept, **totals)
 
     def check(self, setup: Setup) -> None:
         """Say what is lacking before any long work starts."""
@@ -170,7 +177,8 @@ class Study:
             with replacing(out / f"{self.name}.{suffix}") as partial:
                 found.figure.savefig(partial, dpi=130)
         for title, table in found.tables.items():
-            name = f"{self.name}-{'-'.join(title.lower().replace(',', '').split()[:3])}"
+            first_words = title.lower().replace(",", "").split()[:3]
+            name = "-".join([self.name, *first_words])
             write_sheet(out / f"{name}.csv", records(table), bom=False)
             write_text(out / f"{name}.tex", as_latex(table, title))
         write_text(out / f"{self.name}.json", json.dumps({"format": 1, **found.as_json()}, indent=1) + "\n")

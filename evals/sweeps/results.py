@@ -25,7 +25,10 @@ _VOTE_COLUMNS = ("confidence", "consistent", "yes_share", "tie", "unreadable")
 
 
 def load_results(folder: str | Path, cells: Collection[str] | None = None) -> pd.DataFrame:
-    """A row for each pair and cell of the sweep in `folder`, in the order of the sample. `cells` are keys."""
+    """A row for each pair and cell of the sweep in `folder`, in the order of the sample.
+
+    `cells` holds the keys of the cells to read, in the order wanted.
+    """
     frame = pd.DataFrame(read_rows(Path(folder), cells))
     if frame.empty:
         return frame
@@ -37,7 +40,9 @@ def write_results(folder: Path) -> None:
 
 
 def read_rows(folder: Path, wanted: Collection[str] | None = None) -> Iterator[Row]:
-    cells = {key: values for key, values in read_manifest(folder).cells.items() if wanted is None or key in wanted}
+    cells = read_manifest(folder).cells
+    if wanted is not None:
+        cells = {key: cells[key] for key in wanted if key in cells}
     names = cell_names(cells)
     shown = [*_SETTINGS, *varying_settings(cells)]
     store = SweepStore(folder)

@@ -67,6 +67,14 @@ def test_cross_model_crosses_every_questioner_with_every_answerer(study, fake_mo
 
 
 @pytest.mark.slow
+def test_models_stay_in_the_order_given_when_a_smaller_one_is_added(study, fake_model):
+    Path("smaller.gguf").write_text("another model")
+    study("scale", "--sample", "2")
+    tables = study("scale", "--sample", "2", models=f"smaller.gguf,{fake_model.name}")
+    assert tables["Over both framings"][0]["model"].endswith("smaller.gguf")
+
+
+@pytest.mark.slow
 def test_difficulty_matches_patents_with_papers_of_their_year(study, write_lines):
     pairs = [vars(pair) | {"year": "2019"} for pair in load_pairs(BUNDLED["examples"], 8)]
     papers = [{"id": str(i), "title": "Gears", "abstract": f"Gear {i} turns.", "date": "2019-05-01"} for i in range(3)]
