@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from ...graphs.schema.events import Decided, of_kind
 from ..reports import plots
-from ..reports.measures import by_cell, is_right, ratio, share, triple
+from ..reports.measures import VOTES, by_cell, is_right, ratio, share, triple
 from ..reports.statistics import holm
 from .arms import bounds, gain
 from .base import Findings, Setup, Study, needs_literature
@@ -24,7 +25,9 @@ def _gather(setup: Setup) -> list[object]:
     rows = setup.all_rows[(setup.all_rows["status"] != "failed") & ~setup.all_rows["degraded"]]
     agent = setup.runs(rows[rows["strategy"] == "agent"])
     decisions = pd.DataFrame(
-        {"action": d.action, "chooser": d.chooser} for _, events in agent for d in of_kind(events, Decided)
+        {"action": decision.action, "chooser": decision.chooser}
+        for _, events in agent
+        for decision in of_kind(events, Decided)
     )
     return [rows.assign(cell=rows["strategy"].replace(_LABELS)), decisions]
 
@@ -32,24 +35,35 @@ def _gather(setup: Setup) -> list[object]:
 def analyse(rows: pd.DataFrame, decisions: pd.DataFrame) -> Findings:
     rows = rows.assign(right=is_right(rows))
     agent = rows[rows["cell"] == "agent"]
-    lines = []
-    for name, part in by_cell(rows):
-        votes = {
-            f"{vote}_vote": (part[column] == part["label"]).mean() if part[column].notna().all() else np.nan
-            for vote, column in (("weighted", "paper_label"), ("majority", "majority_label"))
-        }
-        cost = {
-            "tokens": (part["prompt_tokens"] + part["output_tokens"]).mean(),
-            "searches": part["searches"].mean(),
-            "decided_by_model": ratio(part["model_decisions"], part["decisions"]),
-        }
-        lines.append(
-            {"arm": name, "n": len(part), **triple("accuracy", share(part["right"], part["group"])), **votes, **cost}
-        )
-    table = pd.DataFrame(lines)
+    table = pd.DataFrame({"arm": name, **_accuracy_and_cost(part)} for name, part in by_cell(rows))
     tests = pd.DataFrame({"agent_over": name, **gain(agent, part)} for name, part in by_cell(rows) if name != "agent")
     tests["p_holm"] = holm(tests["p"].tolist())
     chosen = pd.crosstab(decisions["action"], decisions["chooser"]).rename_axis(columns=None)
+    tables = {"Accuracy and cost": table, "Paired tests": tests, "What the agent chose": chosen.reset_index()}
+    return Findings(
+        tables,
+        _figure(table, chosen),
+        [("The agent's accuracy", "proposed only", f"{agent['right'].mean():.2f}")],
+        ["Unlike elsewhere, runs that ran out of budget count in this study."],
+    )
+
+
+def _accuracy_and_cost(part: pd.DataFrame) -> dict[str, float]:
+    votes = {
+        f"{vote}_vote": (part[column] == part["label"]).mean() if part[column].notna().all() else np.nan
+        for vote, column in VOTES.items()
+    }
+    return {
+        "n": len(part),
+        **triple("accuracy", share(part["right"], part["group"])),
+        **votes,
+        "tokens": (part["prompt_tokens"] + part["output_tokens"]).mean(),
+        "searches": part["searches"].mean(),
+        "decided_by_model": ratio(part["model_decisions"], part["decisions"]),
+    }
+
+
+def _figure(table: pd.DataFrame, chosen: pd.DataFrame) -> Figure:
     figure, (accuracy, cost, choices) = plots.panels(3, height=4.8)
     plots.forest(accuracy, [f"{arm}  {i}" for i, arm in enumerate(table["arm"], 1)], bounds(table, "accuracy"))
     accuracy.set(xlabel="Accuracy, with its 95% interval", xlim=(-0.02, 1.02))
@@ -63,15 +77,9 @@ def analyse(rows: pd.DataFrame, decisions: pd.DataFrame) -> Findings:
         xlabel="Tokens a pair, cached ones included", ylabel="Accuracy (arms numbered as at left)", ylim=(-0.02, 1.1)
     )
     chosen.plot.bar(ax=choices, stacked=True, color=list(plots.COLOURS), rot=0, grid=False)
-    choices.set(xlabel="The agent's actions", ylabel=f"Decisions (n = {len(decisions)})")
+    choices.set(xlabel="The agent's actions", ylabel=f"Decisions (n = {chosen.to_numpy().sum()})")
     choices.legend(title="chosen by", fontsize=8)
-    tables = {"Accuracy and cost": table, "Paired tests": tests, "What the agent chose": chosen.reset_index()}
-    return Findings(
-        tables,
-        figure,
-        [("The agent's accuracy", "proposed only", f"{agent['right'].mean():.2f}")],
-        ["Unlike elsewhere, runs that ran out of budget count in this study."],
-    )
+    return figure
 
 
 STUDY = Study(

@@ -10,6 +10,8 @@ from ..reports import plots
 from ..reports.measures import VOTES, joined, mean_with_interval, share, triple
 from ..reports.statistics import holm, paired_test
 
+SPLIT_MEASURES = ("confidence_right", "confidence_wrong", "consistency_right", "consistency_wrong")
+
 
 def bounds(table: pd.DataFrame, name: str) -> np.ndarray:
     return table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
@@ -23,7 +25,7 @@ def by_vote(rows: pd.DataFrame) -> pd.DataFrame:
 def measured(rows: pd.DataFrame, keys: Sequence[str], *, split: bool = False) -> pd.DataFrame:
     """Accuracy for each vote and value of `keys`.
 
-    With `split`, confidence and consistency when right and when wrong.
+    With `split`, also the SPLIT_MEASURES: confidence and consistency, when right and when wrong.
     """
     lines = []
     for values, part in by_vote(rows).groupby([*keys, "vote"], sort=False, dropna=False):

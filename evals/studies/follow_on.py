@@ -10,7 +10,8 @@ from ..reports.statistics import bootstrap_interval, unweighted, weighted_mean
 from .arms import by_vote, legend, plot_dots
 from .base import Findings, Setup, Study
 
-_PER_BAND = 16
+_PER_BAND = 16  # pairs
+_FEWEST_FOR_THIRDS = 18
 
 
 def _has_relations(setup: Setup) -> None:
@@ -31,13 +32,15 @@ def analyse(rows: pd.DataFrame) -> Findings:
     rows = rows[(rows["label"] == "different") & (rows["related"] != "")]
     rank = rows["cosine"].rank(method="first")
     rows = rows.assign(
-        kin=rows["related"] != "no",
+        is_related=rows["related"] != "no",
         band=pd.qcut(rank, max(len(rows) // _PER_BAND, 1), labels=False),
-        cosine_third=pd.qcut(rank, 3, labels=["lowest", "middle", "highest"]) if len(rows) >= 18 else "all",
+        cosine_third=pd.qcut(rank, 3, labels=["lowest", "middle", "highest"])
+        if len(rows) >= _FEWEST_FOR_THIRDS
+        else "all",
     )
-    voted = by_vote(rows).assign(
-        says_same=lambda f: ~f["right"], patents=lambda f: f["kin"].map({True: "related", False: "unrelated"})
-    )
+    voted = by_vote(rows)
+    voted["says_same"] = ~voted["right"]
+    voted["patents"] = np.where(voted["is_related"], "related", "unrelated")
     rates = pd.DataFrame(
         {
             "cosine_third": third,
@@ -52,7 +55,7 @@ def analyse(rows: pd.DataFrame) -> Findings:
         {"vote": vote, "n": len(part), **triple("excess", _excess(part))}
         for vote, part in voted.groupby("vote", sort=False)
     )
-    to_read = rows[rows["paper_label"] == "same"].sort_values(["kin", "p_same"], ascending=False)
+    to_read = rows[rows["paper_label"] == "same"].sort_values(["is_related", "p_same"], ascending=False)
     figure, (left, right) = plots.panels(2, width=5)
     plot_dots(left, rates, "cosine_third", "says_same", 'Share called "same"', ["patents", "vote"])
     plot_dots(
@@ -69,7 +72,7 @@ def analyse(rows: pd.DataFrame) -> Findings:
 
 def _excess(part: pd.DataFrame) -> tuple[float, float, float]:
     """The difference in rates within each band, weighted as Mantel and Haenszel do, and its 95% interval."""
-    is_related = part["kin"].to_numpy()
+    is_related = part["is_related"].to_numpy()
     says_same = part["says_same"].to_numpy()
     band_rows = map(np.asarray, part.groupby("band").indices.values())
     bands = [(rows[is_related[rows]], rows[~is_related[rows]]) for rows in band_rows]

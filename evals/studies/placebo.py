@@ -3,10 +3,10 @@
 import pandas as pd
 
 from ..reports import plots
-from .arms import gains_by_k, legend, measured, plot_by_k, spelled
+from .arms import SPLIT_MEASURES, gains_by_k, legend, measured, plot_by_k, spelled
 from .base import Findings, Study, needs_literature
 
-_MEASURES = ("accuracy", "confidence_right", "confidence_wrong", "consistency_right", "consistency_wrong")
+_MEASURES = ("accuracy", *SPLIT_MEASURES)
 
 
 def analyse(rows: pd.DataFrame) -> Findings:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import make_pipeline
@@ -40,11 +41,11 @@ def _gather(setup: Setup) -> list[object]:
         reader = HiddenStates(repo, setup.settings.threads, setup.settings.offline)
         read = []
         for pair in pairs:
-            messages = prompts.render(
-                "judge", patents=[{"text": clean(t), "questions": []} for t in (pair.a, pair.b)], framing="same"
-            )
+            patents = [{"text": clean(text), "questions": []} for text in (pair.a, pair.b)]
+            messages = prompts.render("judge", patents=patents, framing="same")
             read.append(reader.cached(messages, setup.resources.cache))
-        found[model] = np.stack([states for states, _ in read]), np.array([says_yes for _, says_yes in read])
+        states, says_yes = zip(*read, strict=True)
+        found[model] = np.stack(states), np.array(says_yes)
     return [pd.DataFrame(map(vars, pairs)), found]
 
 
@@ -73,8 +74,20 @@ def analyse(pairs: pd.DataFrame, models: dict[str, tuple[np.ndarray, np.ndarray]
     if not lines:
         raise InputError(f"A probe needs at least {_FEWEST} pairs, of both labels and two groups. Give more.")
     table = pd.DataFrame(lines)
+    late = table[table["layer"] > table.groupby("model")["layer"].transform("max") / 2]
+    summary = late.groupby(["target", "model"], sort=False)[["probe", "shuffled", "own_answer"]].mean().reset_index()
+    notes.append("The summary averages the later half of the layers: the best single layer would flatter the probe.")
+    return Findings(
+        {"Later layers": summary, "By layer": table},
+        _figure(table, columns=len(models)),
+        [("Layer-wise probes", "proposed only", "see the tables")],
+        notes,
+    )
+
+
+def _figure(table: pd.DataFrame, columns: int) -> Figure:
     parts = list(table.groupby(["target", "model"], sort=False))
-    figure, axes = plots.panels(len(parts), columns=len(models), width=5)
+    figure, axes = plots.panels(len(parts), columns=columns, width=5)
     for axis, ((target, model), part) in zip(axes, parts, strict=True):
         axis.plot(part["layer"], part["probe"], label="probe, with 95% interval", markersize=3, **plots.style(0))
         axis.fill_between(
@@ -88,15 +101,7 @@ def analyse(pairs: pd.DataFrame, models: dict[str, tuple[np.ndarray, np.ndarray]
             ylim=(-0.02, 1.02),
         )
     legend(axes[0])
-    late = table[table["layer"] > table.groupby("model")["layer"].transform("max") / 2]
-    summary = late.groupby(["target", "model"], sort=False)[["probe", "shuffled", "own_answer"]].mean().reset_index()
-    notes.append("The summary averages the later half of the layers: the best single layer would flatter the probe.")
-    return Findings(
-        {"Later layers": summary, "By layer": table},
-        figure,
-        [("Layer-wise probes", "proposed only", "see the tables")],
-        notes,
-    )
+    return figure
 
 
 def _held_out(x: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -1,10 +1,11 @@
 """Figs. 2 and 11 to 13: what size and framing do to a bare judgment."""
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from ..reports import plots
 from ..reports.measures import joined, mean_with_interval, share, triple
-from .arms import by_vote, legend, measured, plot_dots, spelled
+from .arms import SPLIT_MEASURES, by_vote, legend, measured, plot_dots, spelled
 from .base import Findings, Study
 
 
@@ -28,18 +29,6 @@ def analyse(rows: pd.DataFrame) -> Findings:
         )
     joint = pd.DataFrame(lines)
     weighted = table[table["vote"] == "weighted"]
-    figure, axes = plots.panels(8, columns=4, width=3.7)
-    plot_dots(axes[0], table, "model", "error", "Error rate", ["framing", "vote"])
-    plot_dots(axes[1], joint, "model", "joint_correct", "Right under both framings")
-    plot_dots(axes[2], joint, "model", "yes_bias", "Yes-bias (below 0: no-bias)")
-    axes[2].axhline(0, color=plots.GREY)
-    for axis, measure in zip(
-        axes[4:], ("confidence_right", "confidence_wrong", "consistency_right", "consistency_wrong"), strict=True
-    ):
-        plot_dots(axis, table, "model", measure, measure.replace("_", " when ").capitalize(), ["framing", "vote"])
-    axes[3].axis("off")
-    axes[3].legend(*axes[0].get_legend_handles_labels(), title="framing, vote", loc="center", frameon=False)
-    legend(axes[1], "vote")
     usual = rows[(rows["framing"] == "same") & (rows["label"] == "different")]
     fooled = (usual["paper_label"] == "same").groupby(usual["model"], sort=False).mean().to_frame("share")
     beside = [
@@ -56,7 +45,21 @@ def analyse(rows: pd.DataFrame) -> Findings:
         ),
     ]
     by_framing = table.drop(columns=["accuracy", "accuracy_low", "accuracy_high"])
-    return Findings({"By framing": by_framing, "Over both framings": joint}, figure, beside)
+    return Findings({"By framing": by_framing, "Over both framings": joint}, _figure(table, joint), beside)
+
+
+def _figure(table: pd.DataFrame, joint: pd.DataFrame) -> Figure:
+    figure, axes = plots.panels(8, columns=4, width=3.7)
+    plot_dots(axes[0], table, "model", "error", "Error rate", ["framing", "vote"])
+    plot_dots(axes[1], joint, "model", "joint_correct", "Right under both framings")
+    plot_dots(axes[2], joint, "model", "yes_bias", "Yes-bias (below 0: no-bias)")
+    axes[2].axhline(0, color=plots.GREY)
+    for axis, measure in zip(axes[4:], SPLIT_MEASURES, strict=True):
+        plot_dots(axis, table, "model", measure, measure.replace("_", " when ").capitalize(), ["framing", "vote"])
+    axes[3].axis("off")
+    axes[3].legend(*axes[0].get_legend_handles_labels(), title="framing, vote", loc="center", frameon=False)
+    legend(axes[1], "vote")
+    return figure
 
 
 STUDY = Study(
