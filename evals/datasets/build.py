@@ -81,9 +81,9 @@ def build_pairs(
     vectors = _vectors_at(rows, stored_vectors(store, embedder, *selection.sql()))
     near = nearest_neighbours(vectors, lambda done: progress(done, len(rows), "searching"))
     own = np.arange(len(rows))
-    mirror = (near.nearest[near.nearest] == own) & (near.nearest < own)
+    mirror = (near.nearest[near.nearest] == own) & (near.nearest < own)  # B-A, where A-B is there too
     links = coo_array((np.ones(len(rows)), (own, near.nearest)), (len(rows), len(rows)))
-    _, groups = connected_components(links, directed=False)
+    _, groups = connected_components(links, directed=False)  # pairs that are linked by shared texts
     facts = {
         "format": FORMAT,
         "embedder": embedder.repo,
@@ -97,16 +97,21 @@ def build_pairs(
         | {"group": f"g{groups[i]}", "mirror": bool(mirror[i])}
         for i in range(len(rows))
     )
-    with replacing(out) as partial:
-        tables = (pa.Table.from_pylist(batch, metadata={"tellapart": json.dumps(facts)}) for batch in batches(pairs))
-        first = next(tables)
-        done = 0
-        with parquet.ParquetWriter(partial, first.schema, compression="zstd") as writer:
-            for table in chain([first], tables):
-                writer.write_table(table)
-                done += len(table)
-                progress(done, len(rows), "writing")
+    _write(pairs, facts, out, lambda done: progress(done, len(rows), "writing"))
     return facts
+
+
+def _write(
+    pairs: Iterable[dict[str, object]], facts: dict[str, object], out: Path, progress: Callable[[int], None]
+) -> None:
+    tables = (pa.Table.from_pylist(batch, metadata={"tellapart": json.dumps(facts)}) for batch in batches(pairs))
+    first = next(tables)
+    done = 0
+    with replacing(out) as partial, parquet.ParquetWriter(partial, first.schema, compression="zstd") as writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
+            done += len(table)
+            progress(done)
 
 
 def _distinct_rows(store: PatentStore, selection: Selection) -> tuple[np.ndarray, int]:
@@ -132,7 +137,7 @@ def _vectors_at(rows: np.ndarray, stored: Iterable[tuple[np.ndarray, np.ndarray]
     return vectors
 
 
-def _pair(a: Patent, b: Patent, similarity: float) -> dict[str, Any]:
+def _pair(a: Patent, b: Patent, similarity: float) -> dict[str, object]:
     duplicate = similarity > 0.85 and nearly_identical(a.abstract, b.abstract)
     return {
         "id": f"{a.id}-{b.id}",

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,11 +70,8 @@ def _columns(names: list[str], mapped: Mapping[str, str]) -> dict[str, str | Non
         for field, known in _COLUMNS.items()
     }
     abstracts = [name for name in names if "abstract" in name.lower()]
-    if (
-        len(abstracts) == 2
-        and not {"a", "b"} & mapped.keys()
-        and found["a"] not in (find_column(names, ["a"]) or "", *abstracts)
-    ):
+    is_named = bool({"a", "b"} & mapped.keys() or find_column(names, ["a"]))
+    if len(abstracts) == 2 and not is_named and found["a"] not in abstracts:
         found["a"], found["b"] = abstracts
     return found
 
@@ -104,18 +101,7 @@ def load_pairs(
         raise InputError(f"--column cannot map {unknown[0]!r}. The fields are: {', '.join(_COLUMNS)}.")
     needs = "the columns a and b, each holding a text. Name yours with --column a=NAME --column b=NAME"
     table = Table(path, lambda names: all(_columns(names, mapped)[field] for field in ("a", "b", *mapped)), needs)
-    kept: list[pd.DataFrame] = []
-    sizes: Counter[str] = Counter()
-    cutoffs = {}
-    random = np.random.default_rng(seed_from("sample", seed))
-    for frame in _labelled(table, label, mapped):
-        frame = frame.assign(stratum=frame["label"] + "/" + frame["kind"], draw=random.random(len(frame)))
-        sizes.update(frame["stratum"].tolist())
-        kept.append(frame.loc[frame["draw"] <= frame["stratum"].map(cutoffs).fillna(1.0)])
-        if sample and sum(map(len, kept)) > 2 * sample * len(sizes):
-            kept = [pd.concat(kept).sort_values("draw").groupby("stratum").head(sample)]
-            draws = kept[0].groupby("stratum")["draw"]
-            cutoffs = draws.max()[draws.size() == sample].to_dict()
+    kept, sizes = _candidates(_labelled(table, label, mapped), sample, seed)
     for problem in table.problems[:5]:
         log.warning("%s: %s It is left out.", path.name, problem)
     if len(table.problems) > 5:
@@ -124,9 +110,32 @@ def load_pairs(
         raise InputError(f"{path} holds no pair that can be used. Each row needs two texts and a label.")
     chosen = pd.concat(kept)
     if sample:
+        # The strata take turns, each as often as its size deserves, so any first rows are in proportion.
         turn = (chosen.groupby("stratum")["draw"].rank() - 0.5) / chosen["stratum"].map(sizes)
         chosen = chosen.assign(turn=turn).sort_values(["turn", "draw"]).head(sample)
     return _as_pairs(chosen, path)
+
+
+def _candidates(
+    frames: Iterable[pd.DataFrame], sample: int | None, seed: int
+) -> tuple[list[pd.DataFrame], Counter[str]]:
+    """The rows that could be in the sample, and the size of each stratum (a label and a kind).
+
+    Each row gets a random `draw`, and only the `sample` lowest of a stratum can be chosen.
+    """
+    kept: list[pd.DataFrame] = []
+    sizes: Counter[str] = Counter()
+    cutoffs = {}
+    random = np.random.default_rng(seed_from("sample", seed))
+    for frame in frames:
+        frame = frame.assign(stratum=frame["label"] + "/" + frame["kind"], draw=random.random(len(frame)))
+        sizes.update(frame["stratum"].tolist())
+        kept.append(frame.loc[frame["draw"] <= frame["stratum"].map(cutoffs).fillna(1.0)])
+        if sample and sum(map(len, kept)) > 2 * sample * len(sizes):
+            kept = [pd.concat(kept).sort_values("draw").groupby("stratum").head(sample)]
+            draws = kept[0].groupby("stratum")["draw"]
+            cutoffs = draws.max()[draws.size() == sample].to_dict()
+    return kept, sizes
 
 
 def _labelled(table: Table, label: str | None, mapped: Mapping[str, str]) -> Iterator[pd.DataFrame]:

@@ -55,8 +55,8 @@ def learn_lessons(folders: Sequence[Path], price: float) -> dict[str, list[Lesso
         if action in ("judge", "invalid"):
             continue
         at_once = by_choice.get((planner, checker, situation, "judge"))
-        for_nothing = fmean(payoff.gain for payoff in at_once) if at_once else 0.0
-        lessons[planner].append(_lesson(payoffs, for_nothing, price))
+        gain_at_once = fmean(payoff.gain for payoff in at_once) if at_once else 0.0
+        lessons[planner].append(_lesson(payoffs, gain_at_once, price))
     return lessons
 
 
@@ -94,9 +94,9 @@ def _payoffs(events: Sequence[Event], group: str, *, same: bool) -> Iterator[_Pa
         )
 
 
-def _lesson(payoffs: Sequence[_Payoff], for_nothing: float, price: float) -> Lesson:
+def _lesson(payoffs: Sequence[_Payoff], gain_at_once: float, price: float) -> Lesson:
     """An action paid if the 95% interval of its net gain lies above zero, and did not if the mean lies below."""
-    gains = np.array([payoff.gain for payoff in payoffs]) - for_nothing
+    gains = np.array([payoff.gain for payoff in payoffs]) - gain_at_once
     tokens = np.array([payoff.tokens for payoff in payoffs])
     groups = [payoff.group for payoff in payoffs]
     net = gains - price * tokens / 1000

@@ -17,12 +17,12 @@ from ...tools.errors import InputError
 from ...tools.storage.cache import RunCache
 from ..datasets.hard_negatives import crossed_edits, nearest_abstracts
 from ..datasets.pairs import Pair
+from ..reports.measures import SURE
 from .fitting import FOLDS, fit_regimes, held_out_conclusions
 
 FEWEST = 25  # pairs of each label that code leaves open, for a regime to get a fit of its own
 HARD_NEGATIVES = "hard negatives"
 
-_SURE = 0.9
 _DECIDED_ACCURACY = 0.94  # some labels are wrong, so asking for more only widens the band
 _HALF_WIDTHS = (0.2, 0.25, 0.3, 0.35)  # any narrower, and a term that cannot be read could decide a verdict
 
@@ -104,12 +104,12 @@ def _band(conclusions: Sequence[Conclusion], same: np.ndarray) -> tuple[float, f
     """The narrowest band outside which verdicts are right often enough."""
     p_same = np.array([conclusion["p_same"] for conclusion in conclusions])
     right = (p_same > 0.5) == same
-    enough = (
-        half
-        for half in _HALF_WIDTHS
-        if (decided := abs(p_same - 0.5) >= half).any() and right[decided].mean() >= _DECIDED_ACCURACY
-    )
-    half = next(enough, _HALF_WIDTHS[-1])
+
+    def is_enough(half: float) -> bool:
+        decided = abs(p_same - 0.5) >= half
+        return bool(decided.any() and right[decided].mean() >= _DECIDED_ACCURACY)
+
+    half = next(filter(is_enough, _HALF_WIDTHS), _HALF_WIDTHS[-1])
     return round(0.5 - half, 2), round(0.5 + half, 2)
 
 
@@ -145,7 +145,7 @@ def _outcome(pair: Pair, conclusion: Conclusion) -> dict[str, object]:
         "same": pair.label == "same",
         "p_same": conclusion["p_same"],
         "right": is_right,
-        "sure_and_wrong": not is_right and not 1 - _SURE <= conclusion["p_same"] <= _SURE,
+        "sure_and_wrong": not is_right and not 1 - SURE <= conclusion["p_same"] <= SURE,
         "undecided": conclusion["verdict"] == "undecided",
         "narrower_named": float(conclusion["relation"] == pair.relation) if "narrower" in pair.relation else np.nan,
     }

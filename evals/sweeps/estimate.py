@@ -8,6 +8,7 @@ from typing import Literal
 from ...graphs.context.strategy import Strategy
 from ...graphs.planning.policies import ModelPolicy, Script
 from ...graphs.reasoning.exam import bundled
+from ...graphs.reasoning.voting import SAMPLES
 from ...graphs.schema.settings import Settings
 from ...graphs.schema.skill import SHIPPED, Planning, Skills, own_skills
 from ...graphs.strategies import strategy_for
@@ -158,17 +159,29 @@ def _work_of_arm(cell: Cell, strategy: Strategy, size: float) -> list[_Work]:
 
     work = []
     if "question" in route:
-        work.append(_Work("model", ("questions", sampling), questioner, 4, 2 * size + 600, 180))
+        work.append(
+            _Work(
+                "model", ("questions", sampling), questioner, calls=4, prompt_tokens=2 * size + 600, output_tokens=180
+            )
+        )
         shown = 2 * settings.k * (80 if "answer" in route else 18)
     if searches:
-        work.append(_Work("model", ("query", sampling), questioner, 2, size + 200, 30))
+        work.append(
+            _Work("model", ("query", sampling), questioner, calls=2, prompt_tokens=size + 200, output_tokens=30)
+        )
         work.append(_Work("search", (settings.embedder, settings.source, settings.corpus), searches=2, papers=20))
     if "answer" in route:
         for number in range(2 * settings.k):
             identity = ("answer", number, questioner, sampling, settings.question_order)
-            work.append(_Work("model", identity, answerer, 1, 1750 if searches else 45, 60))
+            prompt = 1750 if searches else 45
+            work.append(_Work("model", identity, answerer, calls=1, prompt_tokens=prompt, output_tokens=60))
     if strategy.reasoning:
         examples = 660 if strategy.reasoning == "cot-few-shot" else 0
         prompt = size + examples + 70 + settings.reasoning_tokens
-        work.append(_Work("model", ("reasoning", cell.key), judge, 3, 3 * prompt, 3 * settings.reasoning_tokens))
-    return [*work, _Work("model", ("vote", cell.key), judge, 3, 3 * (size + shown + 90), 42)]
+        work.append(_sampled(("reasoning", cell.key), judge, prompt, output_tokens=settings.reasoning_tokens))
+    return [*work, _sampled(("vote", cell.key), judge, prompt_tokens=size + shown + 90, output_tokens=14)]
+
+
+def _sampled(identity: Hashable, model: str, prompt_tokens: float, output_tokens: float) -> _Work:
+    """A call that is made once for each sample of a vote."""
+    return _Work("model", identity, model, SAMPLES, SAMPLES * prompt_tokens, SAMPLES * output_tokens)

@@ -27,14 +27,8 @@ PAPER_PRESET = Path(__file__).parents[1] / "data" / "paper.toml"
 _UNLESS_ASKED = {"memory": False, "experience": False}  # with these, a row depends on earlier runs and their labels
 _LISTS = ("source", "corpus")  # one value of these is a list already; vary them with a list of lists
 _ROLE_SETTINGS = {"planner": "planner", "questioner": "questioner", "answerer": "answerer", "judge": "judge_model"}
-_OPTIONAL = (
-    *_ROLE_SETTINGS.values(),
-    "prompts",
-    "retrieval",
-    "judging",
-    "planning",
-    "before",
-)  # unset is a value of these
+# For these, being unset is a value like any other.
+_OPTIONAL = (*_ROLE_SETTINGS.values(), "prompts", "retrieval", "judging", "planning", "before")
 
 
 @dataclass(frozen=True)
