@@ -20,7 +20,7 @@ from ...graphs.schema.lessons import Lesson
 from ...graphs.schema.records import Action
 from ...graphs.schema.settings import Settings
 from ...tools.errors import InputError
-from ..reports.statistics import bootstrap_weights, interval, weighted_mean
+from ..reports.statistics import mean_interval
 from ..sweeps.results import read_rows
 from ..sweeps.store import SweepStore
 
@@ -55,8 +55,8 @@ def learn_lessons(folders: Sequence[Path], price: float) -> dict[str, list[Lesso
         if action in ("judge", "invalid"):
             continue
         at_once = by_choice.get((planner, checker, situation, "judge"))
-        for_nothing = fmean(payoff.gain for payoff in at_once) if at_once else 0.0
-        lessons[planner].append(_lesson(payoffs, for_nothing, price))
+        gain_at_once = fmean(payoff.gain for payoff in at_once) if at_once else 0.0
+        lessons[planner].append(_lesson(payoffs, gain_at_once, price))
     return lessons
 
 
@@ -94,16 +94,15 @@ def _payoffs(events: Sequence[Event], group: str, *, same: bool) -> Iterator[_Pa
         )
 
 
-def _lesson(payoffs: Sequence[_Payoff], for_nothing: float, price: float) -> Lesson:
+def _lesson(payoffs: Sequence[_Payoff], gain_at_once: float, price: float) -> Lesson:
     """An action paid if the 95% interval of its net gain lies above zero, and did not if the mean lies below."""
-    gains = np.array([payoff.gain for payoff in payoffs]) - for_nothing
+    gains = np.array([payoff.gain for payoff in payoffs]) - gain_at_once
     tokens = np.array([payoff.tokens for payoff in payoffs])
     groups = [payoff.group for payoff in payoffs]
     net = gains - price * tokens / 1000
     low = high = paid = None
     if len(set(groups)) >= FEWEST_GROUPS:
-        bounds = interval(weighted_mean(net, bootstrap_weights(groups)), len(set(groups)))
-        low, high = (round(bound, 4) for bound in bounds)
+        low, high = (round(bound, 4) for bound in mean_interval(net, groups))
         if low > 0:
             paid = True
         elif net.mean() < 0:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ...tools.text import counted
-from .measures import SURE, TRIVIAL, balanced, by_cell, is_sure_and_wrong, scored
-from .statistics import bootstrap_weights, holm, interval, paired_test
+from .measures import SURE, TRIVIAL, balanced, by_cell, is_sure_and_wrong, joined, scored, without_trivial_judges
+from .statistics import bootstrap_interval, holm, paired_test
 
 _RECKLESS = 0.05  # the share of a cell's pairs on which it may be sure and wrong without a remark
 _SHIFT = 0.05  # a smaller move toward "different" is not worth a remark
@@ -18,33 +18,37 @@ def comparisons(rows: pd.DataFrame, against: str | None = None) -> pd.DataFrame:
 
     The reference is `against`, else the closest baseline, else the first cell.
     """
-    cells = {name: part for name, part in by_cell(scored(rows)) if name not in TRIVIAL}
+    cells = dict(by_cell(scored(without_trivial_judges(rows))))
+    baselines = {name: _words_of(name) for name, part in cells.items() if part["strategy"].iloc[0] == "baseline"}
     lines = []
     for name, part in cells.items():
-        reference = against or _reference(name, cells)
+        reference = against or _closest(name, baselines) or next(iter(cells))
         if reference == name or reference not in cells:
             continue
-        both = part.merge(cells[reference], on="id", suffixes=("", "_2"))
+        both = joined(part, cells[reference])
         if len(both):
             lines.append({"cell": name, "against": reference, "n": len(both), **_compared(both)})
     frame = pd.DataFrame(lines)
     return frame.assign(p_holm=holm(frame["p"].tolist())) if lines else frame
 
 
-def _reference(name: str, cells: dict[str, pd.DataFrame]) -> str:
-    baselines = [other for other, part in cells.items() if part["strategy"].iloc[0] == "baseline"]
-    if not baselines:
-        return next(iter(cells))
-    words = set(re.split(r"[ /]", name))
-    return max(baselines, key=lambda other: len(words & set(re.split(r"[ /]", other))))
+def _closest(name: str, baselines: dict[str, set[str]]) -> str | None:
+    words = _words_of(name)
+    return max(baselines, key=lambda baseline: len(words & baselines[baseline]), default=None)
+
+
+def _words_of(name: str) -> set[str]:
+    """The sweep, the strategy and the settings in a cell's name."""
+    return set(re.split(r"[ /]", name))
 
 
 def _compared(both: pd.DataFrame) -> dict[str, object]:
     first, second, same = (both[name].to_numpy() for name in ("right", "right_2", "same"))
     test = paired_test(first, second, both["group"])
     shift = (both["p_same"] < 0.5).mean() - (both["p_same_2"] < 0.5).mean()
-    weights = bootstrap_weights(both["group"])
-    low, _ = interval(balanced(first, same, weights) - balanced(second, same, weights), both["group"].nunique())
+    least_balanced_gain, _ = bootstrap_interval(
+        lambda weights: balanced(first, same, weights) - balanced(second, same, weights), both["group"]
+    )
     gained_by_shifting = test.difference > 0 and shift >= min(_SHIFT, test.difference)
     lost_on_same = not same.any() or first[same].mean() < second[same].mean()
     return {
@@ -55,15 +59,21 @@ def _compared(both: pd.DataFrame) -> dict[str, object]:
         "test": test.method,
         "detectable": test.detectable,
         "shift_to_different": shift,
-        "only_a_shift": bool(gained_by_shifting and lost_on_same and not low > 0),
+        "only_a_shift": bool(gained_by_shifting and lost_on_same and not least_balanced_gain > 0),
     }
 
 
 def audit(rows: pd.DataFrame, compared: pd.DataFrame, planned: int) -> list[str]:
     """`rows` includes the trivial judges. `planned` is how many rows of real cells there would be, were all run."""
-    real = rows[~rows["cell"].isin(TRIVIAL)]
+    real = without_trivial_judges(rows)
     pairs = rows.drop_duplicates("id")
-    findings = [*_on_the_data(pairs), *_on_gains(rows, compared), *_on_the_loop(real), *_on_rows_left_out(real)]
+    findings = [
+        *_on_the_data(pairs),
+        *_on_gains(compared),
+        *_on_trivial_judges(rows),
+        *_on_the_loop(real),
+        *_on_rows_left_out(real),
+    ]
     if len(real) < planned or pairs["cosine"].isna().any():
         findings.append(
             f"The sweep is not finished: it has {len(real):,} of {planned:,} rows. The same command resumes it."
@@ -84,7 +94,7 @@ def _on_the_data(pairs: pd.DataFrame) -> Iterator[str]:
         yield f"Identical texts are labelled different in {counted(twins, 'pair')}. No judge can tell those apart."
 
 
-def _on_gains(rows: pd.DataFrame, compared: pd.DataFrame) -> Iterator[str]:
+def _on_gains(compared: pd.DataFrame) -> Iterator[str]:
     for line in compared.to_dict("records"):
         if line["only_a_shift"]:
             yield (
@@ -92,11 +102,20 @@ def _on_gains(rows: pd.DataFrame, compared: pd.DataFrame) -> Iterator[str]:
                 f"answering different ({line['shift_to_different']:+.2f}): nothing shows that it tells the classes "
                 "apart any better."
             )
-    accuracy = {name: float(part["right"].mean()) for name, part in by_cell(scored(rows))}
-    floor = max(accuracy.get(name, 0.0) for name in TRIVIAL)
-    beaten = [name for name, value in accuracy.items() if name not in TRIVIAL and value <= floor]
+
+
+def _on_trivial_judges(rows: pd.DataFrame) -> Iterator[str]:
+    """Each cell meets them on its own pairs, as the rows that it left out may be mostly of one label."""
+    cells = dict(by_cell(scored(rows)))
+    judges = [cells.pop(name).set_index("id")["right"].astype(float) for name in TRIVIAL if name in cells]
+    beaten = []
+    for name, part in cells.items():
+        accuracy = part["right"].mean()
+        floor = pd.Series([right.reindex(part["id"]).mean() for right in judges]).max()
+        if accuracy <= floor:
+            beaten.append(f"{name} ({accuracy:.2f} against {floor:.2f})")
     if beaten:
-        yield f"No better than the better trivial judge ({floor:.2f}): {_some_of(beaten)}."
+        yield f"No better than the better trivial judge on the same pairs: {_some_of(beaten)}."
 
 
 def _on_the_loop(real: pd.DataFrame) -> Iterator[str]:
@@ -116,14 +135,14 @@ def _on_the_loop(real: pd.DataFrame) -> Iterator[str]:
 
 
 def _on_rows_left_out(real: pd.DataFrame) -> Iterator[str]:
-    counts = {
-        "failed": int((real["status"] == "failed").sum()),
-        "lacked evidence": int(real["degraded"].sum()),
-        "ran out of budget": int((real["status"] == "truncated").sum()),
-    }
-    told = [f"{counted(count, 'row')} {what}" for what, count in counts.items() if count]
+    failed = real["status"] == "failed"
+    degraded = real["degraded"].astype(bool) & ~failed
+    truncated = (real["status"] == "truncated") & ~degraded
+    reasons = {"failed": failed, "lacked evidence": degraded, "ran out of budget": truncated}
+    told = [f"{counted(int(rows.sum()), 'row')} {reason}" for reason, rows in reasons.items() if rows.any()]
     if told:
-        yield f"Left out of the scores: {'; '.join(told)}. Running the sweep again retries the first two kinds."
+        remedy = " Running the sweep again retries rows that failed or lacked evidence."
+        yield f"Left out of the scores: {'; '.join(told)}.{remedy if (failed | degraded).any() else ''}"
     errors = real["error"].dropna().tolist()
     if errors:
         yield f"The first failure: {errors[0]}"

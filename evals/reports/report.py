@@ -18,7 +18,6 @@ from ..sweeps.results import load_results
 from ..sweeps.store import SweepStore
 from . import measures
 from .audit import audit, comparisons
-from .measures import TRIVIAL
 
 TITLES = {
     "scores": "Scores, with 95% intervals",
@@ -50,9 +49,8 @@ class Report:
 def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
     """Several sweeps stand side by side. Those on the same data are also compared pair by pair."""
     manifests = [read_manifest(folder) for folder in folders]
-    short = [folder.resolve().name for folder in folders]
-    names = short if len(set(short)) == len(short) else list(map(str, folders))
-    same_data = len({manifest.data_hash for manifest in manifests}) == 1
+    names = _sweep_names(folders)
+    same_data = all(manifest.has_pairs_of(manifests[0]) for manifest in manifests)
     parts = []
     planned = 0
     for folder, name, manifest in zip(folders, names, manifests, strict=True):
@@ -65,6 +63,7 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
             part["cell"] = f"{name}/" + part["cell"]
         if not same_data:
             part["id"] = f"{name}/" + part["id"]
+            part["group"] = f"{name}/" + part["group"]
         parts.append(part)
     real = pd.concat(parts, ignore_index=True)
     if against and against not in set(real["cell"]):
@@ -89,6 +88,12 @@ def make_report(folders: Sequence[Path], against: str | None = None) -> Report:
         tables={name: table for name, table in tables.items() if len(table)},
         audit=audit(rows, tables["comparisons"], planned),
     )
+
+
+def _sweep_names(folders: Sequence[Path]) -> list[str]:
+    """The folders' own names, or their paths where those would clash."""
+    names = [folder.resolve().name for folder in folders]
+    return names if len(set(names)) == len(names) else [str(folder) for folder in folders]
 
 
 def records(table: pd.DataFrame) -> list[dict[str, object]]:
@@ -147,7 +152,8 @@ def as_latex(table: pd.DataFrame, caption: str) -> str:
 
 def export(report: Report, folder: Path) -> None:
     """Every table as CSV, Parquet and LaTeX, and the rows as Parquet."""
-    for name, table in {**report.tables, "rows": report.rows[~report.rows["cell"].isin(TRIVIAL)]}.items():
+    tables = report.tables | {"rows": measures.without_trivial_judges(report.rows)}
+    for name, table in tables.items():
         with replacing(folder / f"{name}.parquet") as partial:
             table.infer_objects().to_parquet(partial, index=False)
         if name in TITLES:
