@@ -41,7 +41,9 @@ class Prompts:
         shared = {"standard": self._sources["standard"].strip()}  # what counts as the same invention
         try:
             return tuple((role, turn.render(shared | values).strip()) for role, turn in _compiled(self._sources[name]))
-        except TemplateError as error:
+        except Exception as error:  # a template is a program, which can fail in any way
+            if self._sources[name] == built_in()[name] and not isinstance(error, TemplateError):
+                raise
             raise InputError(f"The prompt {name}.txt is faulty: {error}. It may use: {', '.join(values)}.") from None
 
 

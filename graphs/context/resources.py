@@ -18,6 +18,7 @@ from ...tools.literature.corpus import Corpus
 from ...tools.models import pool
 from ...tools.models.base import LanguageModel
 from ...tools.models.encoders import Embedder, Entailer, Reranker
+from ...tools.models.hub import gguf_parts
 from ...tools.models.names import server_name
 from ...tools.models.weights import model_file
 from ...tools.offline import offline
@@ -136,7 +137,8 @@ class Resources:
             return self.settings.planning
         if name in self.extensions.models or server_name(name):
             return "tools"
-        size = model_file(name, offline=self.settings.offline).stat().st_size
+        first = model_file(name, offline=self.settings.offline)
+        size = sum(first.with_name(part).stat().st_size for part in gguf_parts(first.name))
         return "points" if size < _SMALL_MODEL_BYTES else "tools"
 
     def fingerprint(self, name: str) -> str:

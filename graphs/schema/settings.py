@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -44,10 +45,17 @@ def _day(value: object) -> object:
 
 
 def _address(url: str) -> str:
+    if "@" in url:  # before it is parsed, as the parser's errors quote parts of it
+        raise ValueError("it should look like http://host:port, with no user name or password")
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or parts.port == 0:
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("it should look like http://host:port")
     return url.rstrip("/")
+
+
+def _shown(value: object) -> str:
+    """A refused value for a message, without what may be a user name and password."""
+    return re.sub(r"^(\W*\w+://|\W*).*@", r"\1***@", repr(value))
 
 
 def _json(value: object) -> object:
@@ -138,7 +146,7 @@ class Settings(BaseModel):
                 remedy = f"Did you mean {close[0]!r}?" if close else "`tellapart doctor --settings` lists them."
                 raise InputError(f"There is no setting named {name!r}. {remedy}") from None
             reason = "write a date such as 2019-06-30" if name == "before" else problem["msg"].lower()
-            raise InputError(f"The setting {name} cannot be {problem['input']!r}: {reason}.") from None
+            raise InputError(f"The setting {name} cannot be {_shown(problem['input'])}: {reason}.") from None
         except TypeError as error:
             raise InputError(f"A setting has the wrong type: {error}.") from None
         for name in ("chroma_url", "langsmith"):

@@ -20,8 +20,9 @@ def test_a_prompt_can_be_replaced_from_a_folder(run, fake_model, tmp_path):
     assert fake_model.seen[0].messages == (("user", f"Mine: {FLORBIC}"),)
 
 
-def test_a_faulty_prompt_is_named(run, tmp_path):
-    (tmp_path / "vote.txt").write_text("{{ misspelt }}")
+@pytest.mark.parametrize("source", ["{{ misspelt }}", "{{ patents + 1 }}", "{{ 1 / 0 }}"])
+def test_a_faulty_prompt_is_named(run, tmp_path, source):
+    (tmp_path / "vote.txt").write_text(source)
     with pytest.raises(InputError, match=r"vote\.txt"):
         run(strategy="baseline", prompts=tmp_path)
 
