@@ -19,7 +19,7 @@ from .wording import describe
 
 VERBATIM = 7.0  # the log-odds of entailment given to an element that the other text repeats
 
-_METHOD = 6  # part of every cache key: raise it when the same texts would get another reading
+_METHOD = 7  # part of every cache key: raise it when the same texts would get another reading
 _MATCH_FROM = 0.25  # similarity
 _NEAR_COPY_FROM = 0.8
 

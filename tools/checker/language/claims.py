@@ -24,7 +24,9 @@ _CATEGORY = re.compile(
     re.IGNORECASE,
 )
 _CATEGORY_WITHIN = 120  # characters
-_PARENT = re.compile(r"\b(?:of|to|in|by)\s+(?:any\s+(?:one\s+)?of\s+(?:the\s+)?)?(?:preceding\s+claims?|claims?\s+\d+)")
+_PARENT = re.compile(
+    r"\b(?:of|to|in|by)\s+(?:any\s+(?:one\s+)?of\s+(?:the\s+)?)?(?:preceding\s+claims?|claims?\s+\d+)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)

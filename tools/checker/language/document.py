@@ -27,7 +27,13 @@ _NEAR_CARRIER = frozenset(
 ) | {"when", "out"}
 _RECITES_CARRIER = re.compile(r"\b(?:instructions|memory|memories|medium|media|processors?|program)\b")
 _NEGATIVE_PREFIX = re.compile(r"(?:non|un|in|im|ir|dis)(?=\w{4})")
-_NOT_NEGATED = frozenset(keywords("input inside inform intake incline import display discover dispose discharge until"))
+# "Non" and "un" negate any word. The other prefixes often do not, as in "inflow" and "display", so only these count.
+_NEGATED = frozenset(
+    keywords("""disallow disassemble disconnect discontinuous disengage dissimilar immiscible immobile immovable
+    imperfect impermeable impervious impure inaccessible inaccurate inactive inaudible incompatible incomplete
+    incompressible inconsistent incorrect independent indirect inelastic ineligible inflexible inoperable inorganic
+    insensitive insoluble insufficient invalid invisible irregular irrelevant irreversible""")
+)
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,10 @@ class Document:
         return self.text[start:end]
 
     def recites_carrier(self, index: int) -> bool:
-        return bool(_RECITES_CARRIER.search(self.element_text(index)))
+        return self.names_carrier(self.elements[index])
+
+    def names_carrier(self, span: Span) -> bool:
+        return bool(_RECITES_CARRIER.search(self.quote(span)))
 
     def written(self, token: Token) -> str:
         return self.text[token.start : token.end]
@@ -123,7 +132,8 @@ def _with_negations_split(document: Document, other: Document) -> Document:
     tokens = []
     for token in document.tokens:
         prefix = _NEGATIVE_PREFIX.match(token.key)
-        if prefix and token.key[prefix.end() :] in known and token.key not in _NOT_NEGATED:
+        is_negated = token.key.startswith(("non", "un")) or token.key in _NEGATED
+        if prefix and is_negated and token.key[prefix.end() :] in known:
             tokens += [replace(token, key="not", role="logic"), replace(token, key=token.key[prefix.end() :])]
         else:
             tokens.append(token)

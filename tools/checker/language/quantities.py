@@ -1,7 +1,8 @@
 """Numbers, bounds and ranges with their units, read as intervals.
 
 Numbers have a decimal point, at most 12 digits on either side of it, and perhaps a power of ten. Words are read from
-"one" to "twenty". A unit is an SI unit, or one of the common others listed here, perhaps over a second unit.
+"one" to "nine hundred and ninety-nine". A unit is an SI unit, or one of the common others listed here, perhaps over a
+second unit.
 """
 
 import math
@@ -10,12 +11,18 @@ from dataclasses import dataclass
 
 from ..types import Finding
 
-_SPELLED = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-seventeen eighteen nineteen twenty"""
-_NUMBER_WORDS = {word: value for value, word in enumerate(_SPELLED.split(), start=1)}
+_ONES = "one|two|three|four|five|six|seven|eight|nine"
+_TEENS = "ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_NUMBER_WORDS = {
+    **dict(zip(f"{_ONES}|{_TEENS}".split("|"), range(1, 20), strict=True)),
+    **dict(zip(_TENS.split("|"), range(20, 100, 10), strict=True)),
+}
+_UNDER_HUNDRED = rf"(?:(?:{_TENS})(?:[\s-](?:{_ONES})\b)?|{_TEENS}|{_ONES})\b"
+_SPELLED = rf"(?:{_ONES})[\s-]hundred\b(?:\s(?:and\s)?{_UNDER_HUNDRED}(?![\s-]hundred))?|{_UNDER_HUNDRED}"
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,3}(?!\d)|\d{1,12})(?:\.\d{1,12})?|\.\d{1,12}"
 _POWER = r"(?:[eE]|\s?[x×]\s?10\^?)(?=[-−+]?\d)([-−+]?\d{1,2})"
-_NUMBER = rf"[-−–+]?(?:(?:{_DIGITS})(?:{_POWER})?π?|π)|(?i:{'|'.join(_NUMBER_WORDS)})\b"
+_NUMBER = rf"[-−–+]?(?:(?:{_DIGITS})(?:{_POWER})?π?|π)|(?i:{_SPELLED})"
 
 _SYMBOL = r"[kMGT]b|[pnµμumcdkMGT]?(?:mol|Hz|Pa|eV|Wh|Ah|Da|Gy|Sv|Bq|cal|bar|bps|bit|[mgsAKNJWVFΩTLlMBHS])"
 _NAME = (
@@ -29,21 +36,28 @@ _TEMPERATURE = r"(?:[°º]\s?|deg(?:rees?|\.)?\s)?(?:C(?:elsius|entigrade)?|Fahr
 _PERCENT = r"(?:(?:wt|vol|mol|at|weight|volume)\.?\s?)?(?:%|percent)(?:\sby\s(?:weight|volume))?"
 _UNIT = rf"(?:{_TEMPERATURE}|{_PERCENT}|[°º]|degrees?|{_SIMPLE}(?:(?:/|\sper\s){_SIMPLE})?)(?!\w)"
 
-_ABOUT = r"(?i:(?:about|approximately|around|substantially)\s+|[~≈]\s?)?"
+_ROUGHLY = r"(?i:(?:about|approximately|around|substantially)\s+|[~≈]\s?)"
+_ABOUT = f"{_ROUGHLY}?"
+_MORE = r"(?:more|greater|higher|larger|bigger)"
+_LESS = r"(?:less|fewer|lower|smaller)"
+_OVER = rf"(?:{_MORE}\s+than|(?:ris(?:es?|ing)\s+)?(?:above|over)|exceed(?:s|ing)?|in\s+excess\s+of)"
+_UNDER = rf"(?:{_LESS}\s+than|(?:(?:fall|drop)(?:s|ing|ping)?\s+)?(?:below|beneath|under))"
+_NOT = r"(?:not?|never|without)\s+(?:to\s+)?(?:be\s+)?"
+_EQUAL_OR = r"(?:equal\s+to|equals|at)\s+or\s+"
+_OR_EQUAL = r"\s+or\s+(?:equal\s+to|equals)"
+_AT_LEAST = rf"at\s+least|(?<=\ba\s)minimum\s+of|{_NOT}{_UNDER}|{_EQUAL_OR}{_OVER}|{_OVER}{_OR_EQUAL}|≥|>="
+_AT_MOST = rf"at\s+most|up\s+to|(?<=\ba\s)maximum\s+of|{_NOT}{_OVER}|{_EQUAL_OR}{_UNDER}|{_UNDER}{_OR_EQUAL}|≤|<="
 _BOUND = (
-    r"(?i:(?P<at_least>at\s+least|not?\s+(?:less|fewer|lower)\s+than|(?:greater|more)\s+than\s+or\s+equal\s+to|≥|>=)"
-    r"|(?P<at_most>at\s+most|up\s+to|not?\s+(?:more|greater|higher)\s+than|less\s+than\s+or\s+equal\s+to|≤|<=)"
-    r"|(?P<over>(?:more|greater|higher|larger)\s+than|(?:ris(?:es?|ing)\s+)?(?:above|over)|exceed(?:s|ing)?"
-    r"|in\s+excess\s+of|>)"
-    r"|(?P<under>(?:less|fewer|lower|smaller)\s+than|(?:(?:fall|drop)(?:s|ing|ping)?\s+)?(?:below|beneath|under)|<)"
+    rf"(?i:(?P<at_least>{_AT_LEAST})|(?P<at_most>{_AT_MOST})|(?P<over>{_OVER}|>)|(?P<under>{_UNDER}|<)"
     r"|(?P<between>between)|exactly)"
 )
 QUANTITY = re.compile(
     rf"(?:{_BOUND}\s*)?{_ABOUT}(?<![\w.])(?P<first>{_NUMBER})(?:[\s-]?(?P<first_unit>{_UNIT}))?"
     rf"(?:(?:\s+to\s+|\s?[-–~]\s?|(?(between)\s+and\s+|(?!))){_ABOUT}(?P<last>{_NUMBER})"
     rf"(?:[\s-]?(?P<last_unit>{_UNIT}))?)?"
-    r"(?:\s+or\s+(?:(?P<or_more>more|greater|higher|above)|(?P<or_less>less|fewer|lower|below)))?(?!\w)"
+    rf"(?:\s+or\s+(?:(?P<or_more>{_MORE}|above)|(?P<or_less>{_LESS}|below)))?(?!\w)"
 )
+_MORE_THAN_ONE_THING = re.compile(r"(?i)more\s+than\s+(?:one|1)\s+(?!(?:and|or|but|to|at|in|for|when|is)\b)[a-z]")
 _ALIASES = {"°": "degree", "º": "degree", "hrs": "hour", "Torr": "torr", "bps": "bit/s"}
 
 
@@ -67,8 +81,18 @@ class Quantity:
         return any(end and end.unit for end in (self.low, self.high))
 
 
-AT_LEAST_ONE = Quantity(Amount(1), None)
-PLURALITY = Quantity(Amount(2), None)
+AT_LEAST_ONE = Quantity(Amount(1.0), None)
+PLURALITY = Quantity(Amount(2.0), None)
+
+
+def match_quantity(text: str, start: int) -> re.Match[str] | None:
+    """The quantity at `start`. "For 2 hours to 100 °C" is no range, so there it ends at "hours"."""
+    found = QUANTITY.match(text, start)
+    if not found or not found["first_unit"] or found["last_unit"] in (None, found["first_unit"]):
+        return found
+    _, first_base = _converted(_amount(found["first"], found["first_unit"]))
+    _, last_base = _converted(_amount(found["last"], found["last_unit"]))
+    return found if first_base == last_base else QUANTITY.match(text, start, found.end("first_unit"))
 
 
 def read_quantity(found: re.Match[str]) -> Quantity:
@@ -79,9 +103,8 @@ def read_quantity(found: re.Match[str]) -> Quantity:
     if found["last"]:
         return Quantity(first, _amount(found["last"], found["last_unit"] or written), basis=basis)
     strict = bool(found["over"] or found["under"])
-    if strict and found["first"].lower() in _NUMBER_WORDS and not written:  # more than one thing is at least two
-        first = Amount(first.value + (1 if found["over"] else -1))
-        strict = False
+    if not written and _MORE_THAN_ONE_THING.match(found.string, found.start()):
+        return PLURALITY
     if found["at_least"] or found["over"] or found["or_more"]:
         return Quantity(first, None, strict, basis)
     if found["at_most"] or found["under"] or found["or_less"]:
@@ -90,13 +113,20 @@ def read_quantity(found: re.Match[str]) -> Quantity:
 
 
 def _amount(number: str, unit: str) -> Amount:
-    if number.lower() in _NUMBER_WORDS:
-        return Amount(_NUMBER_WORDS[number.lower()], _unit_name(unit))
+    if re.fullmatch(_SPELLED, number, re.IGNORECASE):
+        return Amount(_spelled_value(number), _unit_name(unit))
     digits = re.sub("[−–]", "-", re.sub(_POWER, r"e\1", number)).replace(",", "")
     if digits.endswith("π"):
         factor = digits[:-1] if digits[:-1].strip("+-") else f"{digits[:-1]}1"
         return Amount(float(factor) * math.pi, "radian")
     return Amount(float(digits), _unit_name(unit))
+
+
+def _spelled_value(number: str) -> float:
+    value = 0.0
+    for word in re.findall(r"\w+", number.lower()):
+        value = value * 100 if word == "hundred" else value + _NUMBER_WORDS.get(word, 0)
+    return value
 
 
 def _unit_name(written: str) -> str:
@@ -114,6 +144,20 @@ def _basis(written: str) -> str:
         return ""
     named = re.search("wt|vol|mol|at", written.replace("weight", "wt"))
     return named[0] if named else ""
+
+
+def is_approximate(found: re.Match[str]) -> bool:
+    """Whether a match of QUANTITY says "about"."""
+    return bool(re.search(_ROUGHLY, found.string[found.start() : found.start("first")]))
+
+
+def as_count(quantity: Quantity) -> Quantity:
+    """What the quantity means if it counts things: more than five of them are at least six."""
+    if not quantity.strict or quantity.has_unit:
+        return quantity
+    low = Amount(math.floor(quantity.low.value) + 1) if quantity.low else None
+    high = Amount(math.ceil(quantity.high.value) - 1) if quantity.high else None
+    return Quantity(low, high)
 
 
 def compare_quantities(a: Quantity, b: Quantity) -> Finding | None:

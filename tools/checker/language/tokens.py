@@ -1,6 +1,7 @@
 """A text as tokens whose keys are equal wherever drafters' words mean the same.
 
 Articles, reference numerals and list labels give no token. Signs, symbols and the case of formulas are kept.
+Words that share a key, yet may differ in meaning, as "higher" and "larger" do, have different senses.
 """
 
 import re
@@ -11,9 +12,10 @@ from typing import Literal
 from ...acronyms import definitions, singular
 from ...text import Span, stem
 from .claims import CLAIM_NUMBER
-from .quantities import AT_LEAST_ONE, PLURALITY, QUANTITY, Quantity, read_quantity
+from .quantities import AT_LEAST_ONE, PLURALITY, Amount, Quantity, is_approximate, match_quantity, read_quantity
 
 Role = Literal["content", "grammar", "logic", "quantity", "symbol"]
+Sense = Literal["", "height", "size", "number", "approximate", "capable"]
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,14 @@ class Token:
     key: str
     role: Role
     quantity: Quantity | None = None
+    sense: Sense = ""
 
 
 # The words that carry a claim's logic, by the key that they share. The first pattern that matches wins.
 _LOGIC = {
     "markush": r"(?:selected|chosen) from(?: (?:the|a) group (?:consisting of|comprising|of))?",
     "any-of": r"(?:at least one|one or more|one or both|any one|any|either) of|either",
+    "one-of": r"one of",
     "each": r"each and every(?: one)?(?: of)?|(?:each|every)(?: one)?(?: of)?|(?:all|both)(?: of)?",
     "essentially": r"consist(?:ing|s)? essentially of",
     "closed": r"consist(?:ing|s)?(?: only| solely)? of",
@@ -42,10 +46,16 @@ _LOGIC = {
     "before": r"before|prior to|(?:and )?thereafter|followed by",
     "after": r"after|subsequent to",
 }
+# What a comparison is of, where its word says so. "Greater" and "less than" fit any scale.
+_SCALES: dict[Sense, re.Pattern[str]] = {
+    "height": re.compile(r"(?i)above|below|beneath|high|low"),
+    "size": re.compile(r"(?i)large|small"),
+    "number": re.compile(r"(?i)fewer|more\b(?!\s+than)"),
+}
 # Turns of phrase that limit nothing.
 _FILLER = (
     r"an?|the|said|(?:configured|adapted|arranged|operable|operative|programmed|designed) (?:to|for)"
-    r"|at least (?:in part|partly|partially)(?=,? (?:up)?on)|(?:the )?steps of"
+    r"|(?:at least in part|(?:(?<=based\s)|(?<=based,\s))at least part(?:ial)?ly)(?=,? (?:up)?on)|(?:the )?steps of"
     r"|further(?= compris| includ)|respective(?:ly)?"
 )
 _GRAMMAR = frozenset(
@@ -54,7 +64,8 @@ _GRAMMAR = frozenset(
     onto s such than that their them then there thereby therein thereof thereon thereto these they this those to upon
     via was were where whereby wherein which who whose will with""".split()  # noqa: SIM905
 )
-_SAME_GRAMMAR = {"upon": "on", "into": "to", "onto": "to"}
+_SAME_GRAMMAR = {"upon": "on", "into": "to", "onto": "on"}
+_UNSTEMMED = {"silicone": "silicone", "silicones": "silicone"}  # the stemmer would make it silicon
 _SYMBOL_KEYS = {">": "more", "<": "less"}
 
 
@@ -66,6 +77,11 @@ _LOGIC_WORDS = re.compile("|".join(f"({_phrases(pattern)})" for pattern in _LOGI
 _SKIPPED = re.compile(rf"{_phrases(_FILLER)}|\((?:[a-z]|[ivx]{{1,4}})\)|(?<=\s)[a-z]\)(?=\s)")
 _PLURAL = re.compile(_phrases(r"plurality(?: of)?|multiple|multiplicity of"))
 _NUMERAL = re.compile(r"\(\s*[A-Z]?\d{1,4}[a-z′']?(?:\s*[,;-]\s*[A-Z]?\d{1,4}[a-z′']?){0,9}\s*\)")
+_LABEL = re.compile(r"(?i)\((\d{1,3}[a-z]?|[a-z]|[ivx]{1,4})\)")
+_CITES_A_FORMULA = re.compile(r"(?i)\b(?:formula[es]?|equations?|expressions?|inequality)\s*$")
+_CITES_A_STEP = re.compile(r"(?i)\bstep\s*$")
+_CITED_WITHIN = 16  # characters
+_LETTER_NAME = re.compile(r"(?<=[a-z] )A\b")  # as in "vitamin A", where it is no article
 _CRYSTAL_PLANE = re.compile(
     r"(?:(?<=[A-Za-z])|(?<=\bthe )|(?<=\ba ))\([0-4]{3,4}\)"
     r"|\([0-4]{3,4}\)(?=[\s-]+(?:crystal|plane|face|orient|direction|surface|substrate|wafer|silicon))"
@@ -74,7 +90,7 @@ _WORD = re.compile(r"[^\W_]+")
 _SYMBOL = re.compile(r"[<>≤≥=≠+±×÷*^√∑∫−]|(?<=[A-Z0-9])-(?=[\s,.;])|(?<=\s)-(?=\s\w{1,2}\b)")
 _START = re.compile(r"\S")
 _LIST_END = re.compile(r"[;:]|\.\s")
-_LIST_TOKENS = {"markush": 40, "any-of": 12, "each": 6}  # how far each opener's conjunction may be
+_LIST_TOKENS = {"markush": 40, "any-of": 12, "one-of": 6, "each": 6}  # how far each opener's conjunction may be
 
 
 def tokenize(text: str, acronyms: Mapping[str, str]) -> list[Token]:
@@ -87,6 +103,11 @@ def tokenize(text: str, acronyms: Mapping[str, str]) -> list[Token]:
         parts = _scan(long, 0, {}) if long else [token]
         tokens += [replace(part, start=token.start, end=token.end) for part in parts]
     return _resolve_lists(text, tokens)
+
+
+def are_on_two_scales(tokens: Sequence[Token]) -> bool:
+    """Whether they compare unlike things, as "above" and "larger" may."""
+    return len({token.sense for token in tokens if token.sense in _SCALES}) > 1
 
 
 def _scan(text: str, position: int, skipped: Mapping[int, int]) -> Iterator[Token]:
@@ -104,14 +125,19 @@ def _read(text: str, start: int, shouting: bool) -> tuple[Token | None, int]:
     """The token at `start`, if anything that matters starts there, and where to read on."""
     if found := _CRYSTAL_PLANE.match(text, start):
         return Token(start, found.end(), found[0], "symbol"), found.end()
+    if (found := _LABEL.match(text, start)) and _is_cited(text, found):
+        return Token(start, found.end(), found[1].lower(), "content"), found.end()
+    if found := _LETTER_NAME.match(text, start):
+        return Token(start, found.end(), "a", "content"), found.end()
     if found := _NUMERAL.match(text, start) or _SKIPPED.match(text, start):
         return None, found.end()
     logic = _LOGIC_WORDS.match(text, start)
-    counted = QUANTITY.match(text, start)
+    counted = match_quantity(text, start)
     if counted and not (logic and logic.end() >= counted.end()):
-        return _quantity_token(counted.span(), read_quantity(counted)), counted.end()
+        sense = "approximate" if is_approximate(counted) else ""
+        return _quantity_token(counted.span(), read_quantity(counted), sense), counted.end()
     if logic:
-        return Token(start, logic.end(), list(_LOGIC)[(logic.lastindex or 1) - 1], "logic"), logic.end()
+        return _logic_token(logic), logic.end()
     if found := _PLURAL.match(text, start):
         return _quantity_token(found.span(), PLURALITY), found.end()
     if found := _WORD.match(text, start):
@@ -122,8 +148,24 @@ def _read(text: str, start: int, shouting: bool) -> tuple[Token | None, int]:
     return None, start + 1
 
 
-def _quantity_token(span: Span, quantity: Quantity) -> Token:
-    return Token(*span, repr(quantity), "quantity", quantity)
+def _is_cited(text: str, label: re.Match[str]) -> bool:
+    """Whether the label says which formula or step is meant. A step's number is only a reference numeral."""
+    before = text[max(label.start() - _CITED_WITHIN, 0) : label.start()]
+    return bool(_CITES_A_FORMULA.search(before) or (label[1].isalpha() and _CITES_A_STEP.search(before)))
+
+
+def _logic_token(found: re.Match[str]) -> Token:
+    key = list(_LOGIC)[(found.lastindex or 1) - 1]
+    token = Token(*found.span(), key, "logic")
+    if key in ("more", "less", "most", "least"):
+        for scale, words in _SCALES.items():
+            if words.match(found.string, found.start()):
+                return replace(token, sense=scale)
+    return token
+
+
+def _quantity_token(span: Span, quantity: Quantity, sense: Sense = "") -> Token:
+    return Token(*span, repr(quantity), "quantity", quantity, sense)
 
 
 def _word_token(span: Span, word: str) -> Token:
@@ -132,7 +174,8 @@ def _word_token(span: Span, word: str) -> Token:
     lower = word.lower()
     if lower in _GRAMMAR:
         return Token(*span, _SAME_GRAMMAR.get(lower, lower), "grammar")
-    return Token(*span, stem(lower), "content")
+    sense = "capable" if lower.endswith(("able", "ably")) else ""  # "removable" has the stem of "removed"
+    return Token(*span, _UNSTEMMED.get(lower) or stem(lower), "content", sense=sense)
 
 
 def _resolve_lists(text: str, tokens: Sequence[Token]) -> list[Token]:
@@ -144,11 +187,14 @@ def _resolve_lists(text: str, tokens: Sequence[Token]) -> list[Token]:
             continue
         joint = _conjunction(text, tokens, i)
         if joint is not None:
-            spent.add(i)
+            if opener.key != "one-of":  # which may mean only one
+                spent.add(i)
             if opener.key != "each":
                 resolved[joint] = replace(tokens[joint], key="or", role="logic")
         elif opener.key == "any-of":
             resolved[i] = _quantity_token((opener.start, opener.end), AT_LEAST_ONE)
+        elif opener.key == "one-of":
+            resolved[i] = _quantity_token((opener.start, opener.end), Quantity(Amount(1.0), Amount(1.0)))
     return [token for i, token in enumerate(resolved) if i not in spent]
 
 

@@ -19,7 +19,7 @@ _RUN = 2  # shorter matches are too often chance to count toward that share
 def align(documents: Documents) -> list[Change] | None:
     """Every stretch in which the texts differ. None if they are worded too differently to align."""
     (first_side, first), (second_side, second) = documents.items()
-    matches = list(_matches([token.key for token in first.tokens], [token.key for token in second.tokens]))
+    matches = list(_matches(_meanings(first), _meanings(second)))
     if not _is_edit(first, second, matches):
         return None
     changes: list[Change] = []
@@ -38,6 +38,10 @@ def align(documents: Documents) -> list[Change] | None:
 def joined(first: Change, last: Change) -> Change:
     """Both changes, and all that lies between them."""
     return {side: range(first[side].start, last[side].stop) for side in first}
+
+
+def _meanings(document: Document) -> list[str]:
+    return [f"{token.key} {token.sense}" for token in document.tokens]
 
 
 def _matches(first: Sequence[str], second: Sequence[str]) -> Iterator[Match]:

@@ -1,6 +1,5 @@
 """The places where independently worded texts differ: each element beside its closest counterpart."""
 
-import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ import numpy as np
 from ..language.document import Document, Documents
 from ..language.quantities import compare_quantities
 from ..language.tokens import Token
-from ..types import NARROWER, OTHER, Side
+from ..types import NARROWER, OTHER, SIDES, Side
 from .place import Opinion, Part, Place, content_keys
 
 _CLOSEST = 2
@@ -18,7 +17,6 @@ _BLOCK = 200  # elements
 _SEARCHED = 1500  # elements
 _DIMENSIONS = 1024
 _COUNTERPART = 0.6  # the similarity from which two elements are taken to speak of one thing
-_CLOSED = re.compile(r"(?i)consist")
 
 
 @dataclass(frozen=True)
@@ -90,8 +88,18 @@ def _transitions(documents: Documents) -> Place | None:
             return None
         index = document.element_at(document.claim.transition[0])
         parts[side] = Part(document.claim.transition, document.elements[index], index, [])
-    closed: list[Side] = [side for side in parts if _CLOSED.match(documents[side].quote(parts[side].words))]
-    return Place(parts, Opinion("transition", NARROWER[closed[0]], sure=True), 0, 0) if len(closed) == 1 else None
+    closedness = {side: _closedness(documents[side].quote(parts[side].words)) for side in SIDES}
+    if closedness["a"] == closedness["b"]:
+        return None
+    narrower = "a" if closedness["a"] > closedness["b"] else "b"
+    return Place(parts, Opinion("transition", NARROWER[narrower], sure=True), 0, 0)
+
+
+def _closedness(transition: str) -> int:
+    """ "Consisting of" shuts out more than "consisting essentially of", and any other transition shuts out nothing."""
+    if "consist" not in transition.lower():
+        return 0
+    return 1 if "essentially" in transition.lower() else 2
 
 
 def _quantities(documents: Documents, elements: dict[Side, int]) -> Place | None:

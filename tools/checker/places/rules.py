@@ -4,9 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from ...text import keywords
 from ..language.document import Document, Documents, is_recast
-from ..language.quantities import AT_LEAST_ONE, PLURALITY, Quantity, compare_quantities
+from ..language.quantities import AT_LEAST_ONE, PLURALITY, Quantity, as_count, compare_quantities
+from ..language.tokens import are_on_two_scales
 from ..types import NARROWER, OTHER, SIDES, Finding, Side
+from .arrangement import PREPOSITIONS
 from .place import Opinion, Part, content_keys
 
 Parts = dict[Side, Part]
@@ -16,6 +19,9 @@ LIMITATION_WORDS = 4  # an addition with this many content words is a limitation
 _OPPOSITES = ({"more", "less"}, {"most", "least"}, {"before", "after"})
 _CLOSEDNESS = {"essentially": 1, "closed": 2}
 _DIRECTIONS = {"to", "from"}
+_MAY_BE_CLOSED = frozenset({*keywords("made composed formed constituted"), "only"})
+_INTERCHANGEABLE = ({"to", "for"}, {"by", "via"}, {"with", "via"})  # "to measure" is "for measuring"
+_OPTIONAL = {"may", "can"}
 
 
 def judge_change(documents: Documents, parts: Parts, surplus: dict[Side, Counter[str]]) -> Opinion | None:
@@ -26,7 +32,9 @@ def judge_change(documents: Documents, parts: Parts, surplus: dict[Side, Counter
     if differing := [opinion for opinion in found if opinion.finding != "same"]:
         return differing[0]
     if is_bare:
-        return found[0] if found else _voice(documents, parts) or _bare_change(parts)
+        if found:
+            return _sense(parts) or _preposition(parts) or found[0]
+        return _voice(documents, parts) or _bare_change(parts) or _small_words(documents, parts)
     if all(surplus.values()):
         return Opinion("preamble" if _in_preamble(documents, parts) else "wording", "differs")
     return _addition(documents, parts, surplus)
@@ -44,7 +52,7 @@ def _transition(parts: Parts) -> Opinion | None:
     """ "Consisting of" shuts out what "comprising" allows."""
     closed = _greater({side: max((_CLOSEDNESS.get(key, 0) for key in parts[side].keys), default=0) for side in SIDES})
     if closed and len(parts[closed].content) <= len(parts[OTHER[closed]].content) + 1:
-        return Opinion("transition", NARROWER[closed], sure=True)
+        return Opinion("transition", NARROWER[closed], sure=_MAY_BE_CLOSED.isdisjoint(parts[OTHER[closed]].keys))
     return None
 
 
@@ -54,7 +62,9 @@ def _symbol(parts: Parts) -> Opinion | None:
     a_words, b_words = (" ".join(parts[side].content) for side in SIDES)
     is_recased = a_words != b_words and a_words.lower() == b_words.lower() and len(a_words) <= 2
     if is_recased or (a_symbols != b_symbols and a_words == b_words):
-        return Opinion("symbol", "differs", sure=True)
+        a_count, b_count = (len(_quantities(parts[side])) for side in SIDES)
+        is_notation = a_count != b_count and min(a_count, b_count) > 0  # "5 ± 1" may be "4 to 6"
+        return Opinion("symbol", "differs", sure=not is_notation)
     return None
 
 
@@ -73,8 +83,19 @@ def _quantity(parts: Parts) -> Opinion | None:
     if not findings:
         return Opinion("quantity", "same", sure=True)
     finding = findings.pop() if len(findings) == 1 else "differs"
-    same_words = parts["a"].content == parts["b"].content  # else a unit that is not known here may make up for it
-    return Opinion("quantity", finding or "differs", sure=same_words)
+    # Where the words differ too, a unit or a bound that is not known here may make up for it.
+    same_words = _wording(parts["a"]) == _wording(parts["b"])
+    may_agree = any(map(_may_agree, a_quantities, b_quantities))
+    return Opinion("quantity", finding or "differs", sure=same_words and not may_agree)
+
+
+def _wording(part: Part) -> list[str]:
+    return [token.key for token in part.tokens if token.role in ("content", "logic")]
+
+
+def _may_agree(a: Quantity, b: Quantity) -> bool:
+    """As 0.5 and 50% may, or "more than five" and "at least six"."""
+    return a.has_unit != b.has_unit or (a != b and as_count(a) == as_count(b))
 
 
 def _opposite(parts: Parts) -> Opinion | None:
@@ -88,7 +109,10 @@ def _opposite(parts: Parts) -> Opinion | None:
 
 def _negation(parts: Parts) -> Opinion | None:
     count = _count(parts, "not")
-    return Opinion("negation", "differs", sure=True) if (count["a"] - count["b"]) % 2 else None
+    if (count["a"] - count["b"]) % 2 == 0:
+        return None
+    has_other_list = _greater(_count(parts, "or")) is not None  # "no pin or bolt" is "no pin and no bolt"
+    return Opinion("negation", "differs", sure=not has_other_list)
 
 
 def _conjunction(parts: Parts) -> Opinion | None:
@@ -150,7 +174,49 @@ def _bare_change(parts: Parts) -> Opinion | None:
     if parts["a"].content != parts["b"].content:
         return Opinion("arrangement", "differs")
     a_logic, b_logic = ({token.key for token in parts[side].tokens if token.role == "logic"} for side in SIDES)
-    return Opinion("wording", "differs") if (a_logic ^ b_logic) - {"or"} else None
+    if (a_logic ^ b_logic) - {"or"}:
+        return Opinion("wording", "differs")
+    a_wording, b_wording = (_wording(parts[side]) for side in SIDES)
+    has_moved = a_wording != b_wording and Counter(a_wording) == Counter(b_wording)  # a "not" or an "or" has
+    return Opinion("arrangement", "differs") if has_moved else None
+
+
+def _small_words(documents: Documents, parts: Parts) -> Opinion | None:
+    """Grammar and shades of meaning that can change a claim's scope. Code is sure of none of them."""
+    if is_recast(*documents.values()) and any(documents[side].names_carrier(parts[side].words) for side in SIDES):
+        return None
+    are_claims = all(document.claim for document in documents.values())
+    return _sense(parts) or _preposition(parts) or (_requirement(parts) if are_claims else None)
+
+
+def _sense(parts: Parts) -> Opinion | None:
+    """ "About 5 mm" against "5 mm", "removable" against "removed", or "lower" against "smaller"."""
+    a_senses, b_senses = ({token.sense for token in parts[side].tokens} for side in SIDES)
+    unshared = a_senses ^ b_senses
+    if "approximate" in unshared:
+        return Opinion("quantity", NARROWER["b" if "approximate" in a_senses else "a"])
+    if "capable" in unshared or (unshared and are_on_two_scales([*parts["a"].tokens, *parts["b"].tokens])):
+        return Opinion("wording", "differs")
+    return None
+
+
+def _preposition(parts: Parts) -> Opinion | None:
+    """A preposition stands for another, as in "on the tube" and "in the tube", or for a conjunction."""
+    swapped = {*parts["a"].keys, *parts["b"].keys}
+    if len(parts["a"].keys) == len(parts["b"].keys) == 1 and swapped & PREPOSITIONS and swapped & {"and", "or"}:
+        return Opinion("wording", "differs")
+    a_keys, b_keys = ([key for key in parts[side].keys if key in PREPOSITIONS] for side in SIDES)
+    if not a_keys or not b_keys or a_keys == b_keys or {*a_keys, *b_keys} in _INTERCHANGEABLE:
+        return None
+    return Opinion("wording", "differs")
+
+
+def _requirement(parts: Parts) -> Opinion | None:
+    """ "Is sealed" asks for more than "may be sealed", and "and then" for more than "and"."""
+    if optional := _greater({side: len(_OPTIONAL.intersection(parts[side].keys)) for side in SIDES}):
+        return Opinion("wording", NARROWER[OTHER[optional]])
+    ordered = _greater(_count(parts, "then"))
+    return Opinion("order", NARROWER[ordered]) if ordered else None
 
 
 def _addition(documents: Documents, parts: Parts, surplus: dict[Side, Counter[str]]) -> Opinion:
