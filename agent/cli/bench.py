@@ -10,14 +10,18 @@ from . import options as o
 from .frames import show_frame
 
 
-@click.command()
+@click.command(cls=o.GroupedHelp)
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--list", "listing", is_flag=True, help="List the benchmarks.")
-@click.option("--pairs", default="examples", help="Labelled pairs to measure on. Default: the bundled ones.")
-@click.option("--sample", type=click.IntRange(1), default=12, help="How many pairs (12). Slow strategies take 1 in 12.")
-@click.option("--recipe", type=o.FILE, help="For `agent`: a script of your own, in place of the plain recipe.")
-@click.option("--queries", type=o.FILE, help="For `retrieval` and `memory`: a table of patent_abstract and paper_id.")
-@click.option("--applications", type=o.FILE, help="For `chart`: JSON Lines of patents with claims and descriptions.")
+@click.option("--pairs", default="examples", metavar="FILE", help="Labelled pairs. Default: the bundled ones.")
+@o.count_option("--sample", default=12, help="How many pairs. Slow strategies take 1 in 12.")
+@click.option("--recipe", type=o.FILE, metavar="FILE", help="For `agent`: your script, in place of the plain recipe.")
+@click.option(
+    "--queries", type=o.FILE, metavar="FILE", help="For `retrieval` and `memory`: patent_abstract and paper_id columns."
+)
+@click.option(
+    "--applications", type=o.FILE, metavar="FILE", help="For `chart`: JSON Lines with claims and descriptions."
+)
 @o.json_option
 @o.settings_options("model", "threads", "corpus", "embedder", "offline", "set")
 def bench(

@@ -2,10 +2,12 @@
 
 import gc
 import mmap
+import os
+import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,6 +30,7 @@ if sys.platform != "win32":
 
 Figures = dict[str, float | str]
 
+TELLAPART = (sys.executable, "-c", "from tellapart.agent.cli import main; main()")
 PAPER_SIZE = 1_319_184  # patents in the paper's data set
 _NOT_LOCAL = "This benchmark measures llama.cpp in process. Name a local --model, such as small."
 
@@ -99,6 +102,12 @@ def judge(a: str, b: str, resources: Resources) -> TimedRun:
     if result and result.error:
         raise TellapartError(result.error)
     return TimedRun(watch.seconds, events)
+
+
+def run_command(command: Sequence[str | Path], variables: Mapping[str, str] | None = None) -> None:
+    done = subprocess.run(command, env={**os.environ, **(variables or {})}, capture_output=True, text=True)
+    if done.returncode:
+        raise TellapartError(f"The command to be timed failed: {done.stderr.strip()[-200:]}")
 
 
 def local_file(settings: Settings) -> Path:

@@ -4,8 +4,6 @@ import json
 import multiprocessing
 import os
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,13 +17,12 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from ...graphs.schema.events import Event, Finished, Started, load_events
-from ...tools.errors import TellapartError
 from ...tools.formats.tables import batches
 from ..datasets.pairs import BUNDLED, Pair, load_pairs
 from ..sweeps.plan import Cell, Plan
 from ..sweeps.run import run_sweep
 from ..sweeps.store import SweepStore
-from .base import PAPER_SIZE, Figures, Inputs, empty_home, peak_gb, timing
+from .base import PAPER_SIZE, TELLAPART, Figures, Inputs, empty_home, peak_gb, run_command, timing
 
 SIZES = (1000, 10_000)  # pairs
 REPORT_ROWS = (2000, 20_000)
@@ -131,12 +128,9 @@ def _copy_run(events: Sequence[Event], run: str, p_same: float) -> list[Event]:
 
 def _cpu_seconds(*arguments: str | Path) -> float:
     """For one tellapart command, in a process of its own."""
-    command = [sys.executable, "-c", "from tellapart.agent.cli import main; main()", *arguments]
     before = os.times()
-    done = subprocess.run(command, capture_output=True, text=True)
+    run_command([*TELLAPART, *arguments])
     after = os.times()
-    if done.returncode:
-        raise TellapartError(f"The command to be timed failed: {done.stderr.strip()[-200:]}")
     return after.children_user + after.children_system - before.children_user - before.children_system
 
 

@@ -1,14 +1,10 @@
 """Benchmarks of the checker and of start-up."""
 
-import os
-import subprocess
 import sys
-from collections.abc import Mapping
 from statistics import fmean
 
 from ...graphs.schema.events import result_of
-from ...tools.errors import TellapartError
-from .base import Figures, Inputs, TimedRun, empty_home, judge, timing
+from .base import TELLAPART, Figures, Inputs, TimedRun, empty_home, judge, run_command, timing
 
 _TRIES = 3
 _WARM_UP = ("A pump has a rotor with six vanes.", "A pump has a rotor with four blades.")
@@ -50,26 +46,18 @@ def _p_same(run: TimedRun) -> float:
 
 def start_up(inputs: Inputs) -> Figures:
     """Seconds for `--help`, and for a cold `judge --strategy checker` to its verdict, beside a bare interpreter."""
-    tellapart = [sys.executable, "-c", "from tellapart.agent.cli import main; main()"]
     pair = inputs.pairs[0]
     commands = {
         "bare Python": [sys.executable, "-c", ""],
-        "--help": [*tellapart, "--help"],
-        "a cold verdict": [*tellapart, "judge", "--strategy", "checker", "--source", "none", "--", pair.a, pair.b],
+        "--help": [*TELLAPART, "--help"],
+        "a cold verdict": [*TELLAPART, "judge", "--strategy", "checker", "--source", "none", "--", pair.a, pair.b],
     }
     figures: Figures = {}
     for name, command in commands.items():
         tries = []
         for _ in range(_TRIES):
-            with empty_home(inputs.settings) as resources:
-                tries.append(_seconds_for(command, {"TELLAPART_HOME": str(resources.settings.home)}))
+            with empty_home(inputs.settings) as resources, timing() as watch:
+                run_command(command, {"TELLAPART_HOME": str(resources.settings.home)})
+            tries.append(watch.seconds)
         figures[f"seconds, {name}"] = round(min(tries), 2)
     return figures
-
-
-def _seconds_for(command: list[str], variables: Mapping[str, str]) -> float:
-    with timing() as watch:
-        done = subprocess.run(command, env={**os.environ, **variables}, capture_output=True, text=True)
-    if done.returncode:
-        raise TellapartError(f"The command to be timed failed: {done.stderr.strip()[-200:]}")
-    return watch.seconds

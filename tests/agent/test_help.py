@@ -20,7 +20,7 @@ def commands(command):
             yield from commands(command.get_command(context, name))
 
 
-COMMANDS = [command for command in commands(cli) if command.name != "bench"]
+COMMANDS = list(commands(cli))
 each_command = pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
 
 
