@@ -41,6 +41,7 @@ class ReadPapers(Tool[IndexedPapers]):
 class RetrieveArguments(BaseModel):
     question: str = Field(description="What the passages should answer, as a plain question.")
     indexed: FoundPapers = []
+    patent: Annotated[str, InjectedToolArg] = ""
 
 
 class RetrievePassages(Tool[list[Hit]]):
@@ -51,6 +52,6 @@ class RetrievePassages(Tool[list[Hit]]):
     shelf: SkipValidation[Shelf]
     retrieval: Retrieval = "hybrid"
 
-    def _run(self, question: str, indexed: list[Found]) -> tuple[str, list[Hit]]:
-        hits = self.shelf.retrieve(question, indexed, self.retrieval)
+    def _run(self, question: str, indexed: list[Found], patent: str = "") -> tuple[str, list[Hit]]:
+        hits = self.shelf.retrieve(question, indexed, self.retrieval, patent)
         return "\n".join(f"{indexed[hit.paper]['id']}: {fenced(hit.text)}" for hit in hits), hits

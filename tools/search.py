@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, SkipValidation
 from .base import Tool, fenced
 from .literature.catalogue import Catalogue, Found, SearchOutcome, is_local, source_label
 from .literature.queries import outgoing
-from .text import overlap, sentences, shorten
+from .retrieval.explanations import telling_sentence
 
 PAPERS = 10
 _SHOWN_WORDS = 45  # of each abstract
@@ -74,11 +74,10 @@ class SearchCorpus(Search):
 
 
 def listing(query: str, papers: Sequence[Found]) -> str:
-    """Each paper, with the sentence of its abstract that is nearest the query."""
+    """Each paper, with the sentence of its abstract that says most about the query."""
     lines = []
     for paper in papers:
-        nearest = max(sentences(paper["abstract"]), key=lambda sentence: overlap(query, sentence), default="")
-        summary = f"{paper['title']}. {shorten(nearest, _SHOWN_WORDS)}"
+        summary = f"{paper['title']}. {telling_sentence(paper['abstract'], query, _SHOWN_WORDS)}"
         lines.append(f"{paper['id']}: {fenced(summary)}")
     return "\n".join(lines) or "Nothing was found."
 

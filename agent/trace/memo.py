@@ -181,5 +181,5 @@ def _sources(result: Result) -> list[str]:
 
 
 def _cautions(result: Result) -> list[str]:
-    cut_short = "The run used up its budget before it had finished." if result.status == "truncated" else None
+    cut_short = "The run was stopped before it had finished." if result.status == "truncated" else None
     return list(filter(None, [cut_short, dissent(result.judgment), *result.warnings]))

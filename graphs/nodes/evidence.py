@@ -11,7 +11,7 @@ from ...tools.errors import SourceError
 from ...tools.literature.catalogue import Found
 from ...tools.models.base import Request
 from ...tools.passages import ReadArguments, RetrieveArguments
-from ...tools.text import overlap
+from ...tools.text import overlap, shorten
 from ..context.run import RunContext
 from ..reasoning.calls import arguments_of
 from ..reasoning.citations import gist
@@ -23,6 +23,7 @@ from ..schema.state import State, Update, find, latest_search, question_at_hand
 from .reporting import list_passages, tell
 
 _ENOUGH = 2  # passages
+_PATENT_WORDS = 150  # which tell its field
 
 
 def index(state: State, run: RunContext) -> Command[Literal["retrieve", "assess", "decide"]]:
@@ -58,20 +59,21 @@ def index(state: State, run: RunContext) -> Command[Literal["retrieve", "assess"
 def retrieve(state: State, run: RunContext) -> Command[Literal["assess", "decide"]]:
     move = state["move"]
     papers = latest_search(state)["papers"]
-    wordings = {question["id"]: question["text"] for question in _served(state)}
+    questions = _served(state)
     if move["action"] == "retrieve" and move["call"]:
         papers = [paper for paper in state["papers"].values() if "digest" in paper]
-        wordings = dict.fromkeys(wordings, arguments_of(RetrieveArguments, move["call"]).question)
+        wording = arguments_of(RetrieveArguments, move["call"]).question
+        questions = [Question(**{**question, "text": wording}) for question in questions]
 
     new: list[Passage] = []
-    for question, wording in wordings.items():
-        found = _new_passages(question, wording, papers, [*state["passages"], *new], state, run)
+    for question in questions:
+        found = _new_passages(question, papers, [*state["passages"], *new], state, run)
         new += found
         if not move["call"]:
-            run.emit(Retrieved(question=question, passages=[passage["id"] for passage in found]))
+            run.emit(Retrieved(question=question["id"], passages=[passage["id"] for passage in found]))
     if not move["call"]:
         return Command(update=Update(passages=new), goto="assess")
-    reports = tell(state, run, offer(new, next(iter(wordings)), run))
+    reports = tell(state, run, offer(new, questions[0]["id"], run))
     return Command(update=Update(passages=new, steps=[move["action"]], reports=reports), goto="decide")
 
 
@@ -129,18 +131,19 @@ def _served(state: State) -> list[Question]:
 
 
 def _new_passages(
-    question: str, wording: str, papers: list[Found], known: Sequence[Passage], state: State, run: RunContext
+    question: Question, papers: list[Found], known: Sequence[Passage], state: State, run: RunContext
 ) -> list[Passage]:
+    patent = shorten(run.texts[question["patent"]], _PATENT_WORDS)
     try:
-        hits = run.tools.retrieve_passages.use(question=wording, indexed=papers)
+        hits = run.tools.retrieve_passages.use(question=question["text"], indexed=papers, patent=patent)
     except SourceError as error:
         run.warn(f"No passages could be retrieved. {error}", degraded=True)
         return []
-    seen = {passage["text"] for passage in known if passage["question"] == question}
+    seen = {passage["text"] for passage in known if passage["question"] == question["id"]}
     return [
         Passage(
             id=f"p{number}",
-            question=question,
+            question=question["id"],
             paper=papers[hit.paper]["id"],
             title=papers[hit.paper]["title"],
             url=papers[hit.paper]["url"],

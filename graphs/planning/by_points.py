@@ -64,6 +64,8 @@ def _follow_through(question: Question, state: State, options: Sequence[Action],
         return Decision("answer", reason="passages were accepted", point=point)
     if "search" in options and len(question["queries"]) < max(len(run.settings.source), 1):
         return Decision("search", reason="the question is open", point=point)
+    if "refine" in options and "search" in options and point and question["term"]:
+        return Decision("refine", reason="no passage was accepted, so the other phrase is tried", point=point)
     return Decision("answer", reason="no passage was accepted", point=point)
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ...tools.models.base import Reply
-from ...tools.text import QUOTE_WORDS, keywords, overlap, sentence_spans, sentences, shorten, squeeze
+from ...tools.retrieval.explanations import around, telling_sentence, term_asked_about
+from ...tools.text import QUOTE_WORDS, keywords, overlap, sentence_spans, sentences, squeeze
 from ..schema.records import Citation, Passage
 
 _GIST_WORDS = 50
@@ -51,16 +52,15 @@ def whole_sentences(reply: Reply) -> str:
 
 
 def gist(passage: Passage, question: str) -> str:
-    """The passage's sentence that is nearest the question, which is as much as a small model makes use of."""
-    nearest = max(sentences(passage["text"]) or [""], key=lambda sentence: overlap(question, sentence))
-    return shorten(nearest, _GIST_WORDS)
+    """One sentence of the passage, which is as much as a small model makes use of."""
+    return telling_sentence(passage["text"], question, _GIST_WORDS)
 
 
 def cite(passage: Passage, question: str, answer: str = "") -> Citation:
     sentence = max(
         sentences(passage["text"]) or [""], key=lambda sentence: overlap(question, sentence) + overlap(answer, sentence)
     )
-    quote = shorten(sentence, QUOTE_WORDS)
+    quote = around(term_asked_about(question), sentence, QUOTE_WORDS)
     return Citation(
         paper=passage["paper"], title=passage["title"], url=passage["url"], passage=passage["id"], quote=quote
     )

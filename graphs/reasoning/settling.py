@@ -79,8 +79,10 @@ def own_log_odds(point: Point, run: RunContext) -> float:
 
 
 def _how_it_would_differ(point: Point, run: RunContext) -> Finding:
-    lean = run.reading["evidence"][point["id"]]["lean"]
-    return lean if lean in ("a_narrower", "b_narrower") else "differs"
+    """The encoders cannot say which side is narrower where they do not know the term."""
+    evidence = run.reading["evidence"][point["id"]]
+    is_narrower = evidence["lean"] in ("a_narrower", "b_narrower") and not evidence["unread"]
+    return evidence["lean"] if is_narrower else "differs"
 
 
 def _settler(log_odds: float, model: float, passages: Sequence[str]) -> Settler:

@@ -88,16 +88,20 @@ class Shelf:
             indexed.warnings.append(f"No full text for {', '.join(ids)} ({problem}): the abstract is used.")
         return indexed
 
-    def retrieve(self, question: str, papers: Sequence[Found], retrieval: Retrieval) -> list[Hit]:
+    def retrieve(self, question: str, papers: Sequence[Found], retrieval: Retrieval, patent: str = "") -> list[Hit]:
+        """Where a term has several senses, the one that suits the `patent` comes first."""
+
         def search() -> list[dict]:
             texts = [self.text(paper) for paper in papers]
             if retrieval == "cosine":
                 hits = by_cosine(self.index, question, texts)
             else:
-                hits = hybrid(self.index, self.reranker, question, texts)
+                hits = hybrid(self.index, self.reranker, question, texts, patent)
             return [asdict(hit) for hit in hits]
 
         key = [self.encoders, retrieval, question, [paper.get("digest") for paper in papers]]
+        if retrieval == "hybrid":
+            key.append(patent)
         return [Hit(**hit) for hit in self.cache.get("retrieve", key, search)]
 
     def text(self, paper: Found) -> str:

@@ -26,7 +26,8 @@ from ..text import digest
 
 log = logging.getLogger(__name__)
 
-CHUNK, OVERLAP = 2500, 200
+CHUNK = 2500  # characters
+OVERLAP = 200
 _CANDIDATES = 200
 T = TypeVar("T")
 _lock = threading.RLock()
@@ -44,7 +45,10 @@ def chunks(text: str) -> list[str]:
 
 class Index:
     def __init__(self, folder: Path, url: str | None, embedder: Embedder, vectors: Cache) -> None:
-        self._folder, self._url, self._embedder, self._vectors = folder, url, embedder, vectors
+        self.embedder = embedder
+        self._folder = folder
+        self._url = url
+        self._vectors = vectors
         self._collection: Any = None
         self._counts: dict[str, int] = {}
 
@@ -64,7 +68,9 @@ class Index:
             except _ChromaFailed:
                 if self._url:
                     raise
-            _clients[self._folder], self._collection, self._counts = in_memory(), None, {}
+            _clients[self._folder] = in_memory()
+            self._collection = None
+            self._counts = {}
             found = work()  # if this fails too, the folder was not to blame
             log.warning("The index could not be used. It is rebuilt from the cache.")
             if self._folder in _owned:
@@ -72,7 +78,7 @@ class Index:
             return found
 
     def _add(self, text: str) -> str:
-        key = digest(self._embedder.repo, CHUNK, OVERLAP, text)
+        key = digest(self.embedder.repo, CHUNK, OVERLAP, text)
         if key not in self._counts:
             numbers, vectors = self._embedded(key, text)
             ids = [f"{key}:{i}" for i in range(len(numbers))]
@@ -87,7 +93,7 @@ class Index:
         keys = [self._add(text) for text in texts]
         found = self._call(
             "query",
-            query_embeddings=self._embedder.embed([question]),
+            query_embeddings=self.embedder.embed([question]),
             n_results=min(_CANDIDATES, sum(self._counts[key] for key in set(keys))),
             where={"paper": {"$in": sorted(set(keys))}},
             include=["metadatas", "distances"],
@@ -104,9 +110,11 @@ class Index:
             with suppress(BadZipFile, ValueError, KeyError, EOFError, OSError):  # its checksum shows damage
                 arrays = np.load(io.BytesIO(saved))
                 return arrays["numbers"], arrays["vectors"]
-        windows = [(n, chunk[i:j]) for n, chunk in enumerate(chunks(text)) for i, j in self._embedder.windows(chunk)]
-        numbers, vectors = np.array([n for n, _ in windows]), self._embedder.embed([window for _, window in windows])
-        np.savez(buffer := io.BytesIO(), numbers=numbers, vectors=vectors)
+        windows = [(n, chunk[i:j]) for n, chunk in enumerate(chunks(text)) for i, j in self.embedder.windows(chunk)]
+        numbers = np.array([n for n, _ in windows])
+        vectors = self.embedder.embed([window for _, window in windows])
+        buffer = io.BytesIO()
+        np.savez(buffer, numbers=numbers, vectors=vectors)
         self._vectors.put_vector(key, buffer.getvalue())
         return numbers, vectors
 
@@ -124,13 +132,13 @@ class Index:
 
     def _open(self, client: Any) -> Any:
         collection = client.get_or_create_collection(
-            f"papers-v1-{digest(self._embedder.repo)[:12]}",
+            f"papers-v1-{digest(self.embedder.repo)[:12]}",
             configuration={"hnsw": {"space": "cosine", "ef_search": 2 * _CANDIDATES}},
-            metadata={"embedder": self._embedder.repo},
+            metadata={"embedder": self.embedder.repo},
             embedding_function=None,
         )
         space = collection.configuration_json["hnsw"]["space"]
-        if space != "cosine" or (collection.metadata or {}).get("embedder") != self._embedder.repo:
+        if space != "cosine" or (collection.metadata or {}).get("embedder") != self.embedder.repo:
             raise SourceError(f"The Chroma collection {collection.name} was made with other settings. Delete it.")
         return collection
 

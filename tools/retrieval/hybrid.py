@@ -4,21 +4,25 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from langchain_core.callbacks import CallbackManagerForRetrieverRun
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 
-from ..models.encoders import Reranker
-from ..text import sentence_spans, shorten
+from ..models.encoders import Embedder, Reranker
+from ..text import sentence_spans, sentences, shorten
 from .bm25 import KeywordIndex
 from .chroma import Index, chunks
+from .explanations import Treatment, around, term_asked_about, treatment
 
 TOP = 3
+_EXPLANATIONS = 2
 _SHORTLIST = 8
 _FUSION = 20  # the constant of reciprocal rank fusion
 _EXCERPT_WORDS = 70
 _EXCERPT_SENTENCES = 3
 _NEARLY_BEST = 0.25  # a sentence within this share of the best score is as good
+_SENSE_WEIGHT = 10.0  # of a cosine with the patent, beside the reranker's log-odds
 
 
 @dataclass(frozen=True)
@@ -70,14 +74,53 @@ class PassageRetriever(BaseRetriever):
         return sorted(passages, key=lambda passage: -passage.metadata["score"])
 
 
+class ExplanationRetriever(BaseRetriever):
+    """Single sentences that explain the term which the query asks about, if it asks about one.
+
+    A term can have several senses, so a sentence counts for more the nearer it is to the `patent`.
+    """
+
+    embedder: Embedder
+    reranker: Reranker
+    texts: list[str]
+    patent: str
+
+    def _get_relevant_documents(self, query: str, *, run_manager: CallbackManagerForRetrieverRun) -> list[Document]:
+        term = term_asked_about(query)
+        found = self._explanations(term)[:_SHORTLIST] if term else []
+        if not found:
+            return []
+        excerpts = [document.page_content for document in found]
+        scores = self.reranker.score(query, excerpts)
+        if self.patent:
+            patent, *vectors = self.embedder.embed([self.patent, *excerpts])
+            scores = scores + _SENSE_WEIGHT * np.inner(vectors, patent)
+        scored = [_scored(one, one.page_content, round(float(s), 3)) for one, s in zip(found, scores, strict=True)]
+        return sorted(scored, key=lambda one: (-one.metadata["treatment"], -one.metadata["score"]))
+
+    def _explanations(self, term: str) -> list[Document]:
+        """The plainest of each paper, and the plainest of those first."""
+        found = []
+        for paper, text in enumerate(self.texts):
+            best = max(sentences(text), key=lambda sentence: treatment(term, sentence), default="")
+            if (treated := treatment(term, best)) > Treatment.USES:
+                metadata = {"paper": paper, "treatment": treated}
+                found.append(Document(around(term, best, _EXCERPT_WORDS), metadata=metadata))
+        return sorted(found, key=lambda document: -document.metadata["treatment"])
+
+
 def by_cosine(index: Index, question: str, texts: Sequence[str]) -> list[Hit]:
     """The paper's way."""
     return _best(ChunkRetriever(index=index, texts=list(texts)).invoke(question))
 
 
-def hybrid(index: Index, reranker: Reranker, question: str, texts: Sequence[str]) -> list[Hit]:
-    """The agent's way."""
-    return _best(PassageRetriever(index=index, reranker=reranker, texts=list(texts)).invoke(question))
+def hybrid(index: Index, reranker: Reranker, question: str, texts: Sequence[str], patent: str = "") -> list[Hit]:
+    """The agent's way. Up to two explanations come first, and then the passages that do not repeat them."""
+    explainer = ExplanationRetriever(embedder=index.embedder, reranker=reranker, texts=list(texts), patent=patent)
+    explanations = explainer.invoke(question)[:_EXPLANATIONS]
+    passages = PassageRetriever(index=index, reranker=reranker, texts=list(texts)).invoke(question)
+    others = [one for one in passages if not any(told.page_content in one.page_content for told in explanations)]
+    return _best([*explanations, *others])
 
 
 def excerpt(question: str, chunk: str, *, whole: bool) -> str:

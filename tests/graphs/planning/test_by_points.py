@@ -56,8 +56,18 @@ def test_rejected_passages_are_not_used(run, fake_model):
     fake_model.words["relevance"] = "no"
     ran = run()
     assert {event.passage["accepted"] for event in ran.of(ev.Assessed)} == {False}
-    assert ran.result.questions[0]["basis"] == "own"
-    assert ran.result.questions[0]["citations"] == []
+    assert ran.result.questions[-1]["basis"] == "own"
+    assert ran.result.questions[-1]["citations"] == []
+
+
+def test_the_other_phrase_is_tried_once_when_no_passage_is_accepted(run, fake_model):
+    fake_model.words["relevance"] = "no"
+    fake_model.fault = lambda request: (
+        'What does "non-return valve" mean?' if request.grammar and "florbic" not in request.grammar else None
+    )
+    ran = run()
+    assert ran.decisions.count(("refine", "script")) == 1
+    assert [event.question["term"] for event in ran.of(ev.Asked)] == ["florbic gate", "non-return valve"]
 
 
 def test_the_description_is_searched_too(run):
