@@ -75,9 +75,10 @@ def _against_offsets(tokens: Tensor, by_offset: Tensor, others: int) -> Tensor:
     """
     count = tokens.shape[2]
     occurring = by_offset[:, _LONGEST - count : _LONGEST + others - 1]
-    scores = (tokens @ occurring.mT).contiguous()
-    per_input, per_head, per_row, _ = scores.stride()
-    return scores.as_strided((*tokens.shape[:3], others), (per_input, per_head, per_row - 1, 1), count - 1)
+    by_head = tokens.transpose(0, 1).flatten(1, 2)  # all inputs' tokens together, so the offsets are not copied
+    scores = torch.bmm(by_head.contiguous(), occurring.contiguous().mT)
+    per_head, per_row, _ = scores.stride()
+    return scores.as_strided((*tokens.shape[:3], others), (per_row * count, per_head, per_row - 1, 1), count - 1)
 
 
 def _bucket_of(distances: Tensor) -> Tensor:

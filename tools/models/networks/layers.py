@@ -113,9 +113,10 @@ class Layer:
     def __call__(self, states: Tensor, is_text: Tensor, *, only_first: bool) -> Tensor:
         """The next states of all tokens, or of only the first, which is all that a classifier reads."""
         wanted = states[:, :1] if only_first else states
-        queries = self.by_head(self.query(wanted))
-        keys = self.by_head(self.key(states))
-        values = self.by_head(self.value(states))
+        rounded = states.to(self.key.weight.dtype)  # once, for all three products
+        queries = self.by_head(self.query(rounded[:, : wanted.shape[1]]))
+        keys = self.by_head(self.key(rounded))
+        values = self.by_head(self.value(rounded))
         mixed = self.attend(queries, keys, values, is_text[:, None, None, :])
         attended = self.attention_norm(wanted + self.merge(mixed.transpose(1, 2).flatten(2)))
         return self.output_norm(attended + self.narrow(functional.gelu(self.widen(attended))))
