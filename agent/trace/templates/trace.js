@@ -3,12 +3,16 @@ const edges = [...document.querySelectorAll(".edge")];
 
 function select(node) {
   for (const other of nodes) other.setAttribute("aria-pressed", other === node);
-  for (const edge of edges) edge.classList.toggle("lit", [edge.dataset.from, edge.dataset.to].includes(node.dataset.id));
+  for (const edge of edges) {
+    const ends = [edge.dataset.from, edge.dataset.to];
+    edge.classList.toggle("lit", ends.includes(node.dataset.id));
+  }
   const details = document.getElementById("details");
   details.replaceChildren(document.getElementById(node.dataset.details).content.cloneNode(true));
   details.scrollTop = 0;
 }
 
+// The nearest node in that direction. Up and down stay in the column; left and right take the next one.
 function neighbour(node, [dx, dy]) {
   const offset = (other) => [other.dataset.x - node.dataset.x, other.dataset.y - node.dataset.y];
   const ahead = nodes.filter((other) => {
