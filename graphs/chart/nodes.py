@@ -7,9 +7,16 @@ from ...tools.chart.types import Quote, Row
 from ...tools.errors import PromptTooLong
 from ...tools.models.base import Call, Exchange, Request
 from ...tools.text import shorten
-from ..reasoning.calls import name_of, own_arguments, problem_with_arguments, spec_of
+from ..reasoning.calls import (
+    TURN_TOKENS,
+    exchange_from,
+    name_of,
+    own_arguments,
+    problem_with_arguments,
+    spec_of,
+    with_note,
+)
 from ..reasoning.leaning import YES_OR_NO, leaning
-from ..reasoning.opinion import TURN_TOKENS, exchange_from, with_note
 from .examiner import Examiner
 from .state import ChartContext, ChartState, Update
 from .weighing import after_decision, after_leaning

@@ -10,9 +10,9 @@ from ...tools.errors import InputError
 from ..context.run import RunContext
 from ..context.strategy import Decision
 from ..planning.budgets import exhausted, unaffordable
-from ..planning.by_points import has_sources
 from ..planning.experience import situation
 from ..planning.policies import Script
+from ..planning.sources import has_sources
 from ..reasoning.points import is_stale, untouched_points
 from ..schema.events import Decided
 from ..schema.records import Action, Move

@@ -13,9 +13,9 @@ from ...tools.findings import Judge
 from ..context.run import RunContext
 from ..reasoning.calls import stated
 from ..reasoning.exam import skill_of
+from ..reasoning.leaning import log_odds_of
 from ..reasoning.opinion import ask_for_opinion, bare_opinion, lean_on_whole, opinion_from, second_look
 from ..reasoning.points import conclusion, is_stale, rulings
-from ..reasoning.settling import log_odds_of
 from ..reasoning.verdict import rationale_from, weigh
 from ..reasoning.voting import vote
 from ..schema.events import Explained, Judged

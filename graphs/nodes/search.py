@@ -13,6 +13,7 @@ from ...tools.search import PAPERS, SearchArguments, listing
 from ...tools.text import squeeze
 from ..context.run import RunContext
 from ..planning.offers import offers
+from ..planning.sources import working_sources
 from ..reasoning.calls import stated
 from ..reasoning.points import point_named
 from ..schema.events import Asked, Listed, Queried, Searched, Steered
@@ -164,8 +165,8 @@ def _keywords_for(question: Question, run: RunContext) -> str:
 
 
 def _next_source(question: Question, state: State, run: RunContext) -> str | None:
-    """The outside sources are tried in the order that the user named them."""
-    usable = [name for name in run.settings.source if name not in state["failed_sources"]]
+    """Each new query for a question goes to the next source."""
+    usable = working_sources(state, run)
     return usable[len(question["queries"]) % len(usable)] if usable else None
 
 

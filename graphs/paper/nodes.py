@@ -17,9 +17,9 @@ from ..nodes.answer import answered
 from ..nodes.decide import FIRST_NODE, ask_policy, next_move
 from ..nodes.judge import IDENTICAL
 from ..nodes.search import KEYWORDS, consult, propose
-from ..planning.by_points import has_sources
+from ..planning.sources import has_sources, working_sources
+from ..reasoning.leaning import log_odds_of
 from ..reasoning.opinion import lean_on_whole
-from ..reasoning.settling import log_odds_of
 from ..reasoning.voting import vote
 from ..schema.events import Answered, Asked, Judged
 from ..schema.records import Action, Judgment, Level, Question, new_judgment, new_question
@@ -57,7 +57,7 @@ def query(state: State, run: RunContext) -> Update:
     side = _unsearched(state)[0]["patent"]
     questions = [question for question in open_questions(state) if question["patent"] == side]
     reply = run.models.ask_one("questioner", "query", patent_query(run.texts[side], run.models), questions[0]["id"])
-    usable = [name for name in run.settings.source if name not in state["failed_sources"]]
+    usable = working_sources(state, run)
     source = "scholar" if "scholar" in usable else next(iter(usable), None)
     return Update(search=propose(reply.text, questions, source, run.tools.corpora, run))
 

@@ -13,6 +13,7 @@ from ..schema.lessons import Lesson
 from ..schema.records import Action, Question
 from ..schema.state import State, accepted, open_questions
 from .experience import lessons_for
+from .sources import has_sources
 
 SURE = 0.9  # of "same" or of "differs"
 
@@ -67,11 +68,6 @@ def _follow_through(question: Question, state: State, options: Sequence[Action],
     if "refine" in options and "search" in options and point and question["term"]:
         return Decision("refine", reason="no passage was accepted, so the other phrase is tried", point=point)
     return Decision("answer", reason="no passage was accepted", point=point)
-
-
-def has_sources(state: State, run: RunContext) -> bool:
-    outside = set(run.settings.source) - set(state["failed_sources"])
-    return bool(outside or run.tools.corpora or run.tools.descriptions)
 
 
 def _lessons_on_terms(run: RunContext) -> list[Lesson]:

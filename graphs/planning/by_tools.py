@@ -8,7 +8,7 @@ from ...tools.models.base import Call, Exchange, Request
 from ...tools.text import shorten, squeeze
 from ..context.run import RunContext
 from ..context.strategy import Decision
-from ..reasoning.opinion import TURN_TOKENS, exchange_from, with_note
+from ..reasoning.calls import TURN_TOKENS, exchange_from, with_note
 from ..reasoning.points import account_of
 from ..schema.records import NOT_DONE, Action, Conversation, Report
 from ..schema.state import State

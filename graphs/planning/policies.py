@@ -13,9 +13,10 @@ from ..reasoning.points import conclusion, decisive_points
 from ..schema.records import Action, BasicAction
 from ..schema.state import State, open_questions
 from .budgets import affordable, searches_left
-from .by_points import has_sources, next_step
+from .by_points import next_step
 from .by_tools import next_call
 from .offers import offers
+from .sources import has_sources
 
 
 class Script:

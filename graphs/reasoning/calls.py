@@ -1,4 +1,4 @@
-"""The form of a model's tool calls: how tools are shown to it, and how its arguments are read."""
+"""The form of a model's tool calls: how tools are shown to it, how its arguments are read, and what a turn holds."""
 
 from typing import TypeVar
 
@@ -6,7 +6,7 @@ from langchain_core.tools import BaseTool, InjectedToolArg
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import BaseModel, ValidationError
 
-from ...tools.models.base import Call, Json, ToolSpec
+from ...tools.models.base import Call, Exchange, Json, Message, Reply, ToolSpec
 from ..context.run import RunContext
 from ..schema.records import Role
 from ..schema.state import State
@@ -14,6 +14,7 @@ from ..schema.state import State
 Arguments = TypeVar("Arguments", bound=BaseModel)
 AnyTool = BaseTool | type[BaseModel]
 
+TURN_TOKENS = 600
 _REASON: Json = {"type": "string", "description": "Why you make this call, in a short sentence."}
 _POINT: Json = {"type": "string", "description": "The id of the open point that this is for, such as d1, if any."}
 
@@ -64,3 +65,12 @@ def arguments_of(kind: type[Arguments], call: Call) -> Arguments:
     """Only those that the model was offered are read, as only those have been checked. Code gives the others."""
     offered = [name for name, field in kind.model_fields.items() if InjectedToolArg not in field.metadata]
     return kind.model_validate({name: value for name, value in call["arguments"].items() if name in offered})
+
+
+def with_note(messages: tuple[Message, ...], note: str) -> tuple[Message, ...]:
+    speaker, text = messages[-1]
+    return (*messages[:-1], (speaker, f"{text}\n\n{note}".strip()))
+
+
+def exchange_from(reply: Reply, replies: list[str]) -> Exchange:
+    return Exchange(text=reply.text, calls=reply.calls, native=reply.native, replies=replies)

@@ -1,7 +1,9 @@
 """Narrow questions, which even a small model can answer: how far it leans to one word or the other."""
 
+import math
 from collections.abc import Sequence
 
+from ...tools.checker.calibration import sigmoid
 from ...tools.checker.types import OTHER, Point
 from ...tools.models.base import Reply, Request
 from ...tools.text import words
@@ -26,6 +28,12 @@ def leaning(reply: Reply, options: tuple[str, str] = YES_OR_NO) -> float:
 
 def bounded(log_odds: float) -> float:
     return max(-LIMIT, min(log_odds, LIMIT))
+
+
+def log_odds_of(probability: float) -> float:
+    floor = sigmoid(-LIMIT)
+    probability = min(max(probability, floor), 1 - floor)
+    return math.log(probability / (1 - probability))
 
 
 def on_point(models: Models, role: Role, point: Point, passages: Sequence[str] = ()) -> float:

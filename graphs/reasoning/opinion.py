@@ -7,19 +7,18 @@ from ...tools.base import fenced
 from ...tools.checker.calibration import sigmoid
 from ...tools.checker.types import DIFFERING, SIDES, Conclusion, Difference, Side
 from ...tools.findings import Judge
-from ...tools.models.base import Exchange, Message, Reply, Request
+from ...tools.models.base import Exchange, Reply, Request
 from ...tools.text import QUOTE_WORDS, shorten, squeeze
 from ..context.run import RunContext
 from ..schema.events import Disagreed
 from ..schema.records import Opinion
 from ..schema.state import State, shown_questions
-from .calls import name_of, problem_with_arguments, spec_of
+from .calls import TURN_TOKENS, exchange_from, name_of, problem_with_arguments, spec_of, with_note
 from .exam import skill_of
 from .leaning import YES_OR_NO, bounded, leaning
 from .points import account_of, conclusion, describe_point, settlements
 from .voting import patents_in_view
 
-TURN_TOKENS = 600
 _TRIES = 3
 _GROUNDS = 3  # points
 
@@ -129,15 +128,6 @@ def dossier(state: State, run: RunContext) -> str:
         f"On {one['id']}: {fenced(one['note'])}" for one in settlements(state) if one["note"] and not one["question"]
     ]
     return "\n".join(lines)
-
-
-def with_note(messages: tuple[Message, ...], note: str) -> tuple[Message, ...]:
-    speaker, text = messages[-1]
-    return (*messages[:-1], (speaker, f"{text}\n\n{note}".strip()))
-
-
-def exchange_from(reply: Reply, replies: list[str]) -> Exchange:
-    return Exchange(text=reply.text, calls=reply.calls, native=reply.native, replies=replies)
 
 
 def _problem_with_reply(reply: Reply, run: RunContext) -> str | None:

@@ -1,6 +1,5 @@
 """Settling one point: the checker and the model each have their say, and count for what they are worth."""
 
-import math
 from collections.abc import Sequence
 
 from ...tools.checker.calibration import sigmoid
@@ -10,17 +9,11 @@ from ...tools.findings import Answer
 from ..context.run import RunContext
 from ..schema.records import Settlement
 from .exam import skill_of
-from .leaning import LIMIT, bounded, on_point
+from .leaning import bounded, log_odds_of, on_point
 from .points import is_narrow
 
 _DECIDED = 0.4  # log-odds; nearer to even, a point stays unclear
 _SHARED_EVIDENCE = 0.8  # the checker and a small model read the same words, so their sum would count some twice
-
-
-def log_odds_of(probability: float) -> float:
-    floor = sigmoid(-LIMIT)
-    probability = min(max(probability, floor), 1 - floor)
-    return math.log(probability / (1 - probability))
 
 
 def by_leaning(point: Point, passages: Sequence[str], question: str | None, run: RunContext) -> Settlement:

@@ -6,7 +6,7 @@ from ...tools.checker.calibration import Calibration, sigmoid
 from ...tools.checker.types import DIFFERING, Conclusion, Difference, Finding, Point, Relation, Verdict
 from ...tools.text import counted, shorten
 from ..schema.records import Opinion
-from .settling import log_odds_of
+from .leaning import log_odds_of
 
 _FINDING_OF: dict[Relation | None, Finding] = {"a_narrower": "a_narrower", "b_narrower": "b_narrower"}
 _EXPLAINED = 2  # points that a rationale names

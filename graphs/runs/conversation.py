@@ -17,6 +17,7 @@ from ..planning.policies import Converse
 from ..reasoning.opinion import dossier
 from ..schema.events import Assessed, Event, Retrieved, Said, Settled, of_kind, start_of
 from ..schema.records import Passage, Report, new_question
+from ..schema.settings import OFF_WHEN_OFFLINE
 from ..schema.state import Findings, State, Update, by_id, initial_state
 from .launcher import Launcher, open_run
 from .replay import finished_result
@@ -76,7 +77,7 @@ class Chat:
             source=[name for name in today.source if isinstance(allowed, list) and name in allowed],
             offline=offline,
             memory=False,
-            **({"chroma_url": None, "langsmith": False} if offline else {}),
+            **(OFF_WHEN_OFFLINE if offline else {}),
         )
         machine = self._machine.with_settings(settings)
         started = start_event(Launcher(machine).spec, original.a, original.b, original.run, original.documents)

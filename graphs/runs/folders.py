@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from ...tools.literature.catalogue import CORPUS, is_local
 from ..schema.events import Started
-from .objects import MODEL_SETTINGS
+from ..schema.settings import MODEL_SETTINGS
 
 _MESSAGES = ("error", "notes", "warnings")  # fields whose sentences may quote a path
 

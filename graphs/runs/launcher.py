@@ -12,7 +12,7 @@ from ..context.run import RunContext
 from ..paper.arms import ARMS
 from ..schema.events import FORMAT, RunSpec, Started, parse_event
 from ..schema.records import Document
-from ..schema.settings import Settings
+from ..schema.settings import OFF_WHEN_OFFLINE, Settings
 from ..strategies import strategy_for
 from .spec import check_fit, checked_patent, prepare, start_event
 
@@ -76,7 +76,7 @@ def open_run(
     local = machine.settings.of_this_machine()
     offline = bool(started.settings["offline"]) or machine.settings.offline
     if offline:
-        local |= {"chroma_url": None, "langsmith": False}
+        local |= OFF_WHEN_OFFLINE
     # A stored run that does not mention memory had none, and must repeat without it.
     settings = Settings.of({"memory": False, **started.settings, **local, "offline": offline})
     if started.imported and ":" in settings.strategy:

@@ -10,10 +10,8 @@ from ...tools.errors import InputError
 from ...tools.models import server
 from ..context.resources import Extensions, Resources
 from ..context.strategy import Strategy
-from ..schema.settings import Settings
+from ..schema.settings import MODEL_SETTINGS, Settings
 from ..strategies import CUSTOM
-
-MODEL_SETTINGS = ("model", "planner", "questioner", "answerer", "judge_model")
 
 
 def resources_for(**given: object) -> Resources:

@@ -11,9 +11,8 @@ from ..nodes.steering import read_finding
 from ..schema.events import Assessed, Decided, Event, Settled, Started, Steered, of_kind, result_of, start_of
 from ..schema.records import ROLES, Steer, SteerKind
 from ..schema.result import Result
-from ..schema.settings import Settings
+from ..schema.settings import MODEL_SETTINGS, Settings
 from .launcher import open_run, upgraded
-from .objects import MODEL_SETTINGS
 from .runner import run_to_end
 from .spec import new_run_id, prepare
 

@@ -23,6 +23,8 @@ from .records import Role
 from .skill import Planning
 
 CONFIG_FILE = Path("tellapart.toml")
+MODEL_SETTINGS = ("model", "planner", "questioner", "answerer", "judge_model")
+OFF_WHEN_OFFLINE = {"chroma_url": None, "langsmith": False}  # each would send data to a server
 
 
 def _names(value: str | Iterable[str]) -> list[str]:
@@ -149,7 +151,7 @@ class Settings(BaseModel):
             raise InputError(f"The setting {name} cannot be {_shown(problem['input'])}: {reason}.") from None
         except TypeError as error:
             raise InputError(f"A setting has the wrong type: {error}.") from None
-        for name in ("chroma_url", "langsmith"):
+        for name in OFF_WHEN_OFFLINE:
             if settings.offline and getattr(settings, name):
                 raise InputError(f"--offline forbids {name}, which sends data to a server. Drop one of the two.")
         return settings
