@@ -45,18 +45,13 @@ def settle(state: State, run: RunContext) -> Update:
     move = state["move"]
     question = find(state["questions"], move["question"])
     point = point_named(move["point"] or (question.get("point") if question else None), run)
-    standing = find(state["settlements"], point["id"]) if point else None
     if point is None:
         return Update(reports=tell(state, run, f"Noted: {question['answer']}" if question else "Noted."))
-    if standing and standing["ruling"] and standing["ruling"]["settled_by"] == "user":
+    if _user_has_ruled(point, state):
         return Update(reports=tell(state, run, f"The user has ruled on {point['id']}, and that stands."))
 
     own = stated(Answer, "answerer", state, run)
-    grounds = question  # the answered question that the finding rests on
-    if question is None and own:
-        grounds = find(shown_questions(state), _question_cited(own, state))
-    elif question is None:
-        grounds = answer_on_same_term(point, state)
+    grounds = question or _earlier_grounds(point, own, state)
     name = grounds["id"] if grounds else None
     evidence = _evidence(grounds, state) if grounds else []
     if own:
@@ -88,6 +83,19 @@ def _question_answered(own: Answer | None, state: State) -> Question | None:
 def _question_cited(own: Answer | None, state: State) -> str | None:
     passage = find(state["passages"], own.passages[0]) if own and own.passages else None
     return passage["question"] if passage else None
+
+
+def _user_has_ruled(point: Point, state: State) -> bool:
+    settlement = find(state["settlements"], point["id"])
+    ruling = settlement["ruling"] if settlement else None
+    return ruling is not None and ruling["settled_by"] == "user"
+
+
+def _earlier_grounds(point: Point, own: Answer | None, state: State) -> Question | None:
+    """The question that a finding rests on, where none was asked about its point."""
+    if own:
+        return find(shown_questions(state), _question_cited(own, state))
+    return answer_on_same_term(point, state)
 
 
 def _as_the_model_trusts(own: Answer, question: Question, state: State, run: RunContext) -> list[Passage]:

@@ -26,14 +26,13 @@ def use_tool(state: State, run: RunContext) -> Update:
     tool = run.tools.added[call["name"]]
     arguments = own_arguments(tool, call)
     sent = [] if stays_local(tool) else [json.dumps(arguments, ensure_ascii=False)]
-    if sent and approval(sent[0], tool.name, state, run) not in (None, sent[0]):
+    if sent and not _may_leave(sent[0], tool, state, run):
         return Update(steps=["tool"], reports=tell(state, run, "The user did not let that call out."))
 
     # Only a replay is given the same reply again: what a tool depends on is not known.
     reply = run.cache.get("tool", [tool.name, arguments], lambda: _invoked(tool, arguments), ok=lambda _: False)
-    run.emit(
-        Searched(source=tool.name, outcome="failed" if reply["failed"] else "found", sent=sent, cached=False, papers=[])
-    )
+    outcome = "failed" if reply["failed"] else "found"
+    run.emit(Searched(source=tool.name, outcome=outcome, sent=sent, cached=False, papers=[]))
     if reply["failed"]:
         run.warn(f"The tool {tool.name} failed: {reply['text']}", degraded=True)
     text = fenced(str(reply["text"]))
@@ -42,6 +41,12 @@ def use_tool(state: State, run: RunContext) -> Update:
 
 def refuse(state: State, run: RunContext) -> Update:
     return Update(steps=["invalid"], reports=tell(state, run, f"{NOT_DONE} {state['move']['problem']}"))
+
+
+def _may_leave(arguments: str, tool: BaseTool, state: State, run: RunContext) -> bool:
+    """A user who is asked may let them out as they are. An edit counts as a refusal."""
+    allowed = approval(arguments, tool.name, state, run)
+    return allowed is None or allowed == arguments
 
 
 def _invoked(tool: BaseTool, arguments: Json) -> Json:

@@ -74,8 +74,9 @@ def next_move(state: State, run: RunContext, legal: Legal, choose: Choose) -> tu
 def ask_policy(state: State, options: Sequence[Action], run: RunContext) -> Decision:
     policy = run.strategy.policy
     script_is_done = isinstance(policy, Script) and len(state["steps"]) >= len(policy.route)
-    read_in_part = state["comparison"] and run.reading["encoders"] is None
-    if (read_in_part or not script_is_done) and (spent := exhausted(state, run)):
+    checker_timed_out = state["comparison"] and run.reading["encoders"] is None
+    may_be_cut_short = checker_timed_out or not script_is_done
+    if may_be_cut_short and (spent := exhausted(state, run)):
         return Decision("judge", "budget", reason=spent)
     decision = policy.choose(state, options, run)
     if decision.conversation or decision.point or decision.action == "reply":  # it names what to work on

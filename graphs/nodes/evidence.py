@@ -61,7 +61,7 @@ def retrieve(state: State, run: RunContext) -> Command[Literal["assess", "decide
     papers = latest_search(state)["papers"]
     questions = _served(state)
     if move["action"] == "retrieve" and move["call"]:
-        papers = [paper for paper in state["papers"].values() if "digest" in paper]
+        papers = [paper for paper in state["papers"].values() if "digest" in paper]  # all that were read
         wording = arguments_of(RetrieveArguments, move["call"]).question
         questions = [Question(**{**question, "text": wording}) for question in questions]
 
@@ -140,6 +140,7 @@ def _new_passages(
         run.warn(f"No passages could be retrieved. {error}", degraded=True)
         return []
     seen = {passage["text"] for passage in known if passage["question"] == question["id"]}
+    unseen = [hit for hit in hits if hit.text not in seen]
     return [
         Passage(
             id=f"p{number}",
@@ -153,7 +154,7 @@ def _new_passages(
             accepted=None,
             query=latest_search(state)["query"],
         )
-        for number, hit in enumerate((hit for hit in hits if hit.text not in seen), len(known) + 1)
+        for number, hit in enumerate(unseen, len(known) + 1)
     ]
 
 

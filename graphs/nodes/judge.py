@@ -119,10 +119,7 @@ def _judgment(
 ) -> Judgment:
     if votes and not run.strategy.checker:
         return votes
-    method: Method = "points" if rulings(state) else "checker"
-    if opinion:
-        method = "vote" if votes else "opinion" if opinion["rationale"] else "logodds"
-    judgment = votes.copy() if votes else new_judgment(0.5, "undecided", method)
+    judgment = votes.copy() if votes else new_judgment(0.5, "undecided", _method(opinion, state))
     judgment["p_same"] = round(final["p_same"], 4)
     judgment["verdict"] = final["verdict"]
     judgment["calibrated"] = final["calibrated"] and run.strategy.checker
@@ -135,6 +132,13 @@ def _judgment(
         judgment["checker_log_odds"] = round(alone["log_odds"], 4)
         judgment["checker_verdict"] = alone["verdict"]
     return judgment
+
+
+def _method(opinion: Opinion | None, state: State) -> Method:
+    """Of a verdict that was not voted on."""
+    if opinion:
+        return "opinion" if opinion["rationale"] else "logodds"
+    return "points" if rulings(state) else "checker"
 
 
 def _identical(run: RunContext) -> Update:

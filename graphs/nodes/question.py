@@ -17,6 +17,7 @@ from ..schema.state import State, Update, find, open_questions, question_at_hand
 from .reporting import list_passages, tell
 
 _TERM_WORDS = 8
+_TOKENS = 40
 _QUOTED = re.compile(r'["“]([^"”]+)["”]')
 
 
@@ -33,18 +34,16 @@ def question(state: State, run: RunContext) -> Update:
 
     if text is None:
         changed = [Question(**{**replaced, "refines": replaced["id"]})] if replaced else []  # it is not tried again
-        return Update(
-            questions=changed, steps=[move["action"]], reports=tell(state, run, "No new question came of it.")
-        )
+        reports = tell(state, run, "No new question came of it.")
+        return Update(questions=changed, steps=[move["action"]], reports=reports)
     asked = about(point, text, state, run)
     changed = [asked]
     if replaced:
         asked["refines"] = replaced["id"]
         changed.insert(0, {**replaced, "dropped": True})
     run.emit(Asked(question=asked))
-    return Update(
-        questions=changed, steps=[move["action"]], reports=tell(state, run, f"Noted as {asked['id']}: {text}")
-    )
+    reports = tell(state, run, f"Noted as {asked['id']}: {text}")
+    return Update(questions=changed, steps=[move["action"]], reports=reports)
 
 
 def about(point: Point | None, text: str, state: State, run: RunContext) -> Question:
@@ -108,10 +107,10 @@ def _wonder(point: Point, replaced: Question | None, run: RunContext) -> str | N
     phrases = sorted(phrase for phrase in _phrases(point) if not replaced or phrase != replaced["term"])
     if not phrases:
         return None
-    sides = sorted(shorten(words_of(point, side), _TERM_WORDS) for side in SIDES)
+    one, other = sorted(shorten(words_of(point, side), _TERM_WORDS) for side in SIDES)
     choices = " | ".join(json.dumps(phrase, ensure_ascii=False) for phrase in phrases)
-    messages = run.models.prompts.render("wonder", one=sides[0], other=sides[1])
-    request = Request(messages, 40, grammar=f'root ::= ({choices}) "\\" mean?"', prefill='What does "')
+    messages = run.models.prompts.render("wonder", one=one, other=other)
+    request = Request(messages, _TOKENS, grammar=f'root ::= ({choices}) "\\" mean?"', prefill='What does "')
     text = squeeze(run.models.ask_one("questioner", "question", request, point["id"]).text)
     is_new = text.endswith("?") and not (replaced and text == replaced["text"])
     return text if is_new else None

@@ -27,7 +27,7 @@ MESSAGE = "you"  # the id of the question that holds the user's message
 _SHORTLIST = 12
 _SHOWN = 3
 _TOKENS = 100
-_PASSAGE_ID = re.compile(r"(?<=[\[,; ])p(?=\d+[\],;])")
+_ID_PREFIX = re.compile(r"(?<=[\[,; ])p(?=\d+[\],;])")  # without it, [p1, p2] is the citation marker [1, 2]
 
 
 def converse(state: State, run: RunContext) -> Command[Next]:
@@ -41,7 +41,7 @@ def reply(state: State, run: RunContext) -> Update:
     assert message, "a conversation begins with it"
     conversation = state["conversation"]
     if conversation and state["move"]["chooser"] == "model":
-        spoken = _PASSAGE_ID.sub("", conversation["exchanges"][-1]["text"])
+        spoken = _ID_PREFIX.sub("", conversation["exchanges"][-1]["text"])
         evidence = state["passages"]
     else:
         evidence = accepted(state, message) or _nearest(message, _case_file(message, state, run), run)
@@ -59,7 +59,7 @@ def _choose(state: State, options: Sequence[Action], run: RunContext) -> Decisio
 
 def _case_file(message: Question, state: State, run: RunContext) -> list[Passage]:
     """All that the run knows, in pieces. A message that names one patent is shown only that patent's."""
-    named: list[Side] = [side for side in SIDES if re.search(rf"(?<!^)\b{side.upper()}\b", message["text"])]
+    named: list[Side] = [side for side in SIDES if _names_patent(message["text"], side)]
     pieces = [
         _piece(f"{side}{number}", f"Patent {side.upper()}", part)
         for side in named or SIDES
@@ -72,6 +72,11 @@ def _case_file(message: Question, state: State, run: RunContext) -> list[Passage
         pieces.insert(0, _piece("verdict", "Why the patents were judged the same or different", verdict))
     answers = [_piece(q["id"], q["text"], q["answer"]) for q in shown_questions(state) if q["answer"]]
     return pieces + answers + [passage for passage in state["passages"] if passage["accepted"]]
+
+
+def _names_patent(message: str, side: Side) -> bool:
+    """A letter that opens the message does not count, as it may be the article "A"."""
+    return re.search(rf"(?<!^)\b{side.upper()}\b", message) is not None
 
 
 def _parts(text: str) -> list[str]:

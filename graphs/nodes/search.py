@@ -26,6 +26,7 @@ from .reporting import tell
 KEYWORDS = """root ::= phrase (", " phrase){0,2}
 phrase ::= word (" " word){0,2}
 word ::= [a-zA-Z] [a-zA-Z0-9-]{1,20}"""
+_QUERY_TOKENS = 20
 
 
 def query(state: State, run: RunContext) -> Update:
@@ -95,7 +96,9 @@ def search(state: State, run: RunContext) -> Command[Literal["index", "assess", 
     papers, outcomes, update = consult(state, run, pending["query"], may_fall_back=not is_call)
     update["passages"] = own_passages
     if not is_call:
-        return Command(update=update, goto="index" if papers else "assess" if own_passages else "decide")
+        if papers:
+            return Command(update=update, goto="index")
+        return Command(update=update, goto="assess" if own_passages else "decide")
 
     if DESCRIPTION in pending["local"]:
         report = offer(own_passages, pending["questions"][0], run)
@@ -161,7 +164,8 @@ def _keywords_for(question: Question, run: RunContext) -> str:
     if not question["queries"] and (known := question.get("remembered_query") or question["term"]):
         return known
     messages = run.models.prompts.render("query", question=question["text"], tried=question["queries"])
-    return run.models.ask_one("questioner", "query", Request(messages, 20, grammar=KEYWORDS), question["id"]).text
+    request = Request(messages, _QUERY_TOKENS, grammar=KEYWORDS)
+    return run.models.ask_one("questioner", "query", request, question["id"]).text
 
 
 def _next_source(question: Question, state: State, run: RunContext) -> str | None:

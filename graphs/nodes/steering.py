@@ -7,7 +7,7 @@ from ...tools.checker.types import SIDES, Finding, Point
 from ...tools.errors import InputError
 from ...tools.text import overlap
 from ..context.run import RunContext
-from ..reasoning.points import point_named
+from ..reasoning.points import point_named, words_of
 from ..reasoning.settling import by_user
 from ..schema.events import Answered, Asked, Assessed, Settled, Steered
 from ..schema.records import Question, Report, Settlement, Steer, new_move, new_question
@@ -63,13 +63,14 @@ def read_finding(text: str) -> Finding:
     return finding
 
 
-def users_question(text: str, state: State, run: RunContext) -> Question:
+def _users_question(text: str, state: State, run: RunContext) -> Question:
     """It is about the open point whose words it names, if any; else about the text whose words it uses most."""
-    side = max(SIDES, key=lambda side: overlap(text, run.texts[side]))
-    question = new_question(state["questions"], side, "user", text)
+    nearer = max(SIDES, key=lambda side: overlap(text, run.texts[side]))
+    question = new_question(state["questions"], nearer, "user", text)
     points = [] if run.strategy.paper else run.reading["points"]
     for point in points:
-        for side, phrase in zip(SIDES, (point["a_words"], point["b_words"]), strict=True):
+        for side in SIDES:
+            phrase = words_of(point, side)
             term = next((term for term in (point["term"], phrase) if term and overlap(term, text) == 1), None)
             if term and term in phrase:
                 return {**question, "patent": side, "term": term, "point": point["id"]}
@@ -94,7 +95,7 @@ def _apply(steer: Steer, state: State, run: RunContext) -> str | None:
 
 def _ask(text: str, state: State, run: RunContext) -> str:
     run.models.fingerprint("answerer")  # refuses a strategy that has none
-    question = users_question(text, state, run)
+    question = _users_question(text, state, run)
     state["questions"].append(question)
     run.emit(Asked(question=question))
     if "questioner" in run.strategy.roles:

@@ -28,6 +28,7 @@ from .replies import ANSWER, QUESTIONS, read_answer, read_questions
 
 _LEVELS: tuple[Level, ...] = ("surface", "deep")
 _QUESTION_TOKENS = 130
+_QUERY_TOKENS = 24
 _ANSWER_TOKENS = 110
 _DIFFERENCES = 3
 
@@ -87,9 +88,8 @@ def judge(state: State, run: RunContext) -> Command[Literal["explain", "decide"]
     run.emit(Judged(judgment=judgment))
     findings = Findings(points=[], relation=None, rationale="", coverage=None, by_model=False)
     named = _differences_in_words(run)
-    return Command(
-        update=Update(judgment=judgment, findings=findings, differences=named, steps=["judge"]), goto="explain"
-    )
+    update = Update(judgment=judgment, findings=findings, differences=named, steps=["judge"])
+    return Command(update=update, goto="explain")
 
 
 def answers(state: State, run: RunContext) -> Iterator[Answered]:
@@ -100,7 +100,7 @@ def answers(state: State, run: RunContext) -> Iterator[Answered]:
 
 
 def patent_query(patent: str, models: Models) -> Request:
-    return models.sampled("query-patent", {"patent": patent}, 24, grammar=KEYWORDS)
+    return models.sampled("query-patent", {"patent": patent}, _QUERY_TOKENS, grammar=KEYWORDS)
 
 
 def _legal_actions(state: State, run: RunContext) -> list[Action]:
