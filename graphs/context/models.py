@@ -38,9 +38,8 @@ class Models:
         settings = resources.settings
         pins = {name: resources.fingerprint(name) for name in map(settings.model_for, roles)}
         cache = RunCache(resources.cache, task, offline=settings.offline)
-        return cls(
-            resources, Fingerprints(pins, resources.fingerprint), cache, Prompts(read_overrides(settings.prompts))
-        )
+        prompts = Prompts(read_overrides(settings.prompts))
+        return cls(resources, Fingerprints(pins, resources.fingerprint), cache, prompts)
 
     def apart(self, task: str) -> Self:
         """The same models, for calls that belong to no run."""

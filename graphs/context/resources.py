@@ -170,7 +170,7 @@ class Resources:
         """Hold code that is not ours, such as plug-ins and LangSmith, to what the settings promise."""
         settings = self.settings
         with ExitStack() as stack:
-            if settings.langsmith or any("TRACING" in name for name in os.environ if name.startswith("LANG")):
+            if settings.langsmith or _environment_mentions_tracing():
                 from langsmith import tracing_context
 
                 stack.enter_context(tracing_context(enabled=settings.langsmith))
@@ -197,6 +197,11 @@ class Resources:
 
     def _once(self, make: Callable[..., T], *arguments: Hashable) -> T:
         return self.loaded.once((make, *arguments), lambda: make(*arguments))
+
+
+def _environment_mentions_tracing() -> bool:
+    """As LANGSMITH_TRACING and LANGCHAIN_TRACING_V2 do, which would switch it on whatever the settings say."""
+    return any(name.startswith("LANG") and "TRACING" in name for name in os.environ)
 
 
 def _plugin_source(name: str) -> Source:

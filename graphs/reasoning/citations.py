@@ -9,8 +9,9 @@ from ...tools.text import QUOTE_WORDS, keywords, overlap, sentence_spans, senten
 from ..schema.records import Citation, Passage
 
 _GIST_WORDS = 50
-_MARKER = re.compile(r"\s?\[(\d{1,4}(?:\s?[,;]\s?\d{1,4}){0,9})\]")
-_REFERENCE = re.compile(
+_FENCE = re.compile(r"</?passage>")
+_MARKER = re.compile(r"\s?\[(\d{1,4}(?:\s?[,;]\s?\d{1,4}){0,9})\]")  # such as [1] or [2, 3]
+_REFERENCE = re.compile(  # a URL, a DOI, an arXiv id, or "Name et al. 2020"
     r"\s?[(\[]?(?P<id>https?://[^\s)\]]*[^\s)\].,;]|(?:doi:\s?)?\b10\.\d{4,9}/[^\s)\]]*[^\s)\].,;]"
     r"|(?:arxiv:?\s?)?(?<![\d.])\d\d[01]\d\.\d{4,5}(?:v\d+)?\b"
     r"|\b[A-Z][\w-]{1,30} et al\.?,? \(?\d{4})[)\]]?",
@@ -24,20 +25,13 @@ def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tupl
     A citation holds when its passage shares two keywords with the answer. An answer with no valid marker is credited
     to the passage that has most of its keywords, if that is at least half.
     """
+    unmarked = _MARKER.sub("", _FENCE.sub("", answer))
+    text, unbacked = _without_unbacked_references(unmarked, passages)
+
     numbers = dict.fromkeys(int(n) for group in _MARKER.findall(answer) for n in re.findall(r"\d+", group))
-    retrieved = " ".join(f"{p['paper']} {p['url']} {p['text']}" for p in passages).lower()
-    invented = 0
-
-    def checked(found: re.Match[str]) -> str:
-        nonlocal invented
-        backed = re.sub(r"^(?:arxiv|doi):?\s?", "", found["id"].lower()) in retrieved
-        invented += not backed
-        return found[0] if backed else ""
-
-    text = squeeze(_REFERENCE.sub(checked, _MARKER.sub("", re.sub(r"</?passage>", "", answer))))
     marked = [passages[n - 1] for n in numbers if 1 <= n <= len(passages)]
     cited = [passage for passage in marked if len(set(keywords(text)) & set(keywords(passage["text"]))) >= 2]
-    invented += len(numbers) - len(cited)
+    invented = unbacked + len(numbers) - len(cited)
     if passages and not cited:
         nearest = max(passages, key=lambda passage: overlap(text, passage["text"]))
         if overlap(text, nearest["text"]) >= 0.5:
@@ -64,3 +58,15 @@ def cite(passage: Passage, question: str, answer: str = "") -> Citation:
     return Citation(
         paper=passage["paper"], title=passage["title"], url=passage["url"], passage=passage["id"], quote=quote
     )
+
+
+def _without_unbacked_references(text: str, passages: Sequence[Passage]) -> tuple[str, int]:
+    """The text, and how many references were taken out of it because no passage holds them."""
+    retrieved = " ".join(f"{passage['paper']} {passage['url']} {passage['text']}" for passage in passages).lower()
+
+    def is_backed(reference: re.Match[str]) -> bool:
+        return re.sub(r"^(?:arxiv|doi):?\s?", "", reference["id"].lower()) in retrieved
+
+    unbacked = sum(not is_backed(reference) for reference in _REFERENCE.finditer(text))
+    kept = _REFERENCE.sub(lambda reference: reference[0] if is_backed(reference) else "", text)
+    return squeeze(kept), unbacked

@@ -28,6 +28,7 @@ _PAIRS = Path(__file__).with_name("exam.jsonl")
 _LUCK = 0.67  # a coin is right on more than this share of 24 pairs once in 30 tries
 _MASTERY = 0.91
 _STEEPEST = 3.0
+_TOKENS = 24
 _SCHEMA: Json = {
     "type": "object",
     "properties": {"p_same": {"type": "number"}},
@@ -93,14 +94,17 @@ def _examined(role: Role, run: RunContext) -> Skill:
 
 
 def _whole_pairs(models: Models, role: Role, items: Sequence[Item]) -> Skill:
-    requests = [Request(models.prompts.render("exam", a=item.a, b=item.b), 24, schema=_SCHEMA) for item in items]
-    right = 0
-    for item, reply in zip(items, models.ask(role, "exam", requests) if requests else [], strict=True):
-        stated = _PROBABILITY.search(reply.text)
-        p_same = float(stated[1]) if stated else 0.5
-        right += p_same > 0.5 if item.same else p_same < 0.5
+    requests = [Request(models.prompts.render("exam", a=item.a, b=item.b), _TOKENS, schema=_SCHEMA) for item in items]
+    replies = models.ask(role, "exam", requests) if requests else []
+    right = sum(_is_right(reply.text, item) for item, reply in zip(items, replies, strict=True))
     trust = _trust(right, len(items))
     return Skill(model=models.name(role), planning="tools", pairs=len(items), right=right, trust=trust, slope=trust)
+
+
+def _is_right(reply: str, item: Item) -> bool:
+    stated = _PROBABILITY.search(reply)
+    p_same = float(stated[1]) if stated else 0.5
+    return p_same > 0.5 if item.same else p_same < 0.5
 
 
 def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
@@ -115,13 +119,14 @@ def _phrases(models: Models, role: Role, items: Sequence[Item]) -> Skill:
         return Skill(model=models.name(role), planning="points", pairs=0, right=0, trust=0)
     centre = (fmean(same) + fmean(different)) / 2
     right = sum(value > centre for value in same) + sum(value < centre for value in different)
-    trust = _trust(right, len(same) + len(different))
+    pairs = len(same) + len(different)
+    trust = _trust(right, pairs)
     spread = max((pvariance(same) + pvariance(different)) / 2, 1e-6)
     slope = min(max((fmean(same) - fmean(different)) / spread, 0), _STEEPEST) if trust else 0
     return Skill(
         model=models.name(role),
         planning="points",
-        pairs=len(same) + len(different),
+        pairs=pairs,
         right=right,
         trust=trust,
         slope=round(slope, 3),

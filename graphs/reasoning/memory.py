@@ -15,7 +15,7 @@ _MEANS = re.compile(r"\Awhat (?:does|do) (.+) mean\Z")
 _FILLERS = frozenset({"a", "an", "the", "is", "are", "do", "does"})
 
 
-class Answer(TypedDict):
+class KeptAnswer(TypedDict):
     text: str
     citations: list[Citation]
     passages: list[Passage]
@@ -31,7 +31,7 @@ class Note(TypedDict):
     sources: list[str]  # of the accepted passages
     dates: list[str | None]
     answerer: str
-    answer: Answer | None
+    answer: KeptAnswer | None
 
 
 class Recollection(TypedDict):
@@ -39,7 +39,7 @@ class Recollection(TypedDict):
 
     run: str
     query: str | None
-    answer: Answer | None
+    answer: KeptAnswer | None
 
 
 def remember(state: State, run: RunContext) -> None:
@@ -64,15 +64,15 @@ def recollect(question: Question, run: RunContext) -> Recollection | None:
     def look_up() -> Recollection | None:
         notes = [note for note in run.resources.memory.on(_topic(question)) if _applies(note, run)]
         for note in notes:
-            if note["answer"] and note["answerer"] == _answerer(run) and _gist(note["question"]) == _gist(asked):
+            asks_the_same = _stems(note["question"]) == _stems(question["text"])
+            if note["answer"] and asks_the_same and note["answerer"] == _answerer(run):
                 return Recollection(run=note["run"], query=None, answer=note["answer"])
         for note in notes:
             if set(note["borrowed"]) <= _own_words(question, run):  # so no word of another text can be sent or kept
                 return Recollection(run=note["run"], query=note["query"], answer=None)
         return None
 
-    asked = question["text"]
-    key = [_pair(run), asked, _answerer(run), _sources(run), run.settings.before]
+    key = [_pair(run), question["text"], _answerer(run), _sources(run), run.settings.before]
     return run.cache.get("recall", key, look_up, ok=lambda _: False)
 
 
@@ -84,13 +84,14 @@ def _note(question: Question, state: State, run: RunContext) -> Note | None:
     answer = None
     if question["answer"] and question["basis"] == "literature" and question["citations"]:
         bare = [_without_query(passage) for passage in passages]
-        answer = Answer(text=question["answer"], citations=question["citations"], passages=bare, papers=papers)
+        answer = KeptAnswer(text=question["answer"], citations=question["citations"], passages=bare, papers=papers)
+    query = passages[0].get("query", "")
     return Note(
         run=run.id,
         pair=_pair(run),
         question=question["text"],
-        query=passages[0].get("query", ""),
-        borrowed=sorted(set(words(passages[0].get("query", ""))) & _own_words(question, run)),
+        query=query,
+        borrowed=sorted(set(words(query)) & _own_words(question, run)),
         sources=sorted({run.tools.fingerprints.of(paper["source"]) for paper in papers}),
         dates=[paper["date"] for paper in papers],
         answerer=_answerer(run),
@@ -112,10 +113,10 @@ def _applies(note: Note, run: RunContext) -> bool:
 
 
 def _topic(question: Question) -> str:
-    return digest([stem(word) for word in words(question["term"])] if question["term"] else _gist(question["text"]))
+    return digest([stem(word) for word in words(question["term"])] if question["term"] else _stems(question["text"]))
 
 
-def _gist(question: str) -> list[str]:
+def _stems(question: str) -> list[str]:
     """Its words in order. "What does X mean?" is the same question as "What is an X?"."""
     return [stem(word) for word in _MEANS.sub(r"what \1", " ".join(words(question))).split() if word not in _FILLERS]
 

@@ -87,8 +87,8 @@ def quote_of(point: Point, side: Side) -> str | None:
 def account_of(state: State, run: RunContext) -> str:
     """The points and the checker's verdict, for a model to read."""
     now = conclusion(state, run)
-    unusual_first = sorted(now["points"], key=lambda point: point["p_same"])
-    lines = [describe_point(point, run) for point in now["points"] if point in unusual_first[:_LISTED]]
+    weakest = sorted(now["points"], key=lambda point: point["p_same"])[:_LISTED]
+    lines = [describe_point(point, run) for point in now["points"] if point in weakest]
     if len(now["points"]) > _LISTED:
         lines.append(f"And {len(now['points']) - _LISTED} lesser points.")
     if run.strategy.checker:

@@ -43,22 +43,27 @@ def weigh(by_points: Conclusion, opinion: Opinion | None, trust: float, calibrat
 def rationale_from(conclusion: Conclusion) -> str:
     """Written by code, for a verdict that no model put into words."""
     points = conclusion["points"]
+    if conclusion["verdict"] == "same":
+        return _why_the_same(points)
     differing = sorted((point for point in points if point["finding"] in DIFFERING), key=lambda point: point["p_same"])
     unclear = [point for point in points if point["finding"] == "unclear"]
-    if conclusion["verdict"] == "same":
-        silent = [point for point in points if point["finding"] == "silent"]
-        opening = f"They differ in wording at {counted(len(points), 'place')}, and none changes the invention."
-        if len(points) < 2:
-            opening = (
-                f"{_contrast(points[0])}, which does not change the invention." if points else "They say the same."
-            )
-        return opening + (f" One text is silent on {counted(len(silent), 'detail')} of the other." if silent else "")
     if conclusion["verdict"] == "different" and differing:
         return " ".join(f"{_contrast(point)}." for point in differing[:_EXPLAINED])
     doubts = " ".join(f"{_contrast(point)}." for point in (*unclear, *differing)[:_EXPLAINED])
     if conclusion["verdict"] == "different":
         return f"The model finds them different as wholes, and did not say where. {doubts}".strip()
     return f"The evidence does not settle it. {doubts}".strip()
+
+
+def _why_the_same(points: list[Point]) -> str:
+    if not points:
+        return "They say the same."
+    if len(points) == 1:
+        opening = f"{_contrast(points[0])}, which does not change the invention."
+    else:
+        opening = f"They differ in wording at {counted(len(points), 'place')}, and none changes the invention."
+    silent = sum(point["finding"] == "silent" for point in points)
+    return f"{opening} One text is silent on {counted(silent, 'detail')} of the other." if silent else opening
 
 
 def _contrast(point: Point) -> str:
@@ -94,9 +99,8 @@ def _relation(verdict: Verdict, by_points: Conclusion, opinion: Opinion | None) 
 def _in_line_with(verdict: Verdict, points: list[Point], opinion: Opinion) -> list[Point]:
     """The model judged with the points in view, so its verdict settles those that would contradict it."""
     if verdict == "same":
-        return [
-            _overruled(point, opinion) if point["finding"] in (*DIFFERING, "unclear") else point for point in points
-        ]
+        contrary = (*DIFFERING, "unclear")
+        return [_overruled(point, opinion) if point["finding"] in contrary else point for point in points]
     if verdict == "undecided":
         return points
     points = list(points)

@@ -141,14 +141,7 @@ class Settings(BaseModel):
         try:
             settings = cls.model_validate({name.replace("-", "_"): value for name, value in values.items()})
         except ValidationError as error:
-            problem = error.errors()[0]
-            name = str(problem["loc"][0])
-            if problem["type"] == "extra_forbidden":
-                close = get_close_matches(name, cls.model_fields, 1)
-                remedy = f"Did you mean {close[0]!r}?" if close else "`tellapart doctor --settings` lists them."
-                raise InputError(f"There is no setting named {name!r}. {remedy}") from None
-            reason = "write a date such as 2019-06-30" if name == "before" else problem["msg"].lower()
-            raise InputError(f"The setting {name} cannot be {_shown(problem['input'])}: {reason}.") from None
+            raise InputError(cls._complaint(error)) from None
         except TypeError as error:
             raise InputError(f"A setting has the wrong type: {error}.") from None
         for name in OFF_WHEN_OFFLINE:
@@ -164,6 +157,18 @@ class Settings(BaseModel):
 
     def of_this_machine(self) -> dict[str, object]:
         return self.model_dump(include=set(MACHINE_SETTINGS))
+
+    @classmethod
+    def _complaint(cls, error: ValidationError) -> str:
+        """About the first setting that was refused."""
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        if problem["type"] == "extra_forbidden":
+            close = get_close_matches(name, cls.model_fields, 1)
+            remedy = f"Did you mean {close[0]!r}?" if close else "`tellapart doctor --settings` lists them."
+            return f"There is no setting named {name!r}. {remedy}"
+        reason = "write a date such as 2019-06-30" if name == "before" else problem["msg"].lower()
+        return f"The setting {name} cannot be {_shown(problem['input'])}: {reason}."
 
 
 class _Variables(BaseSettings, Settings):  # pyright: ignore[reportIncompatibleVariableOverride]
