@@ -16,7 +16,7 @@ import numpy as np
 
 from ..models.encoders import Embedder
 from ..patents.passages import Passage
-from ..retrieval.chroma import in_memory
+from ..retrieval.clients import in_memory
 from ..text import Span, sentence_spans, trimmed
 from .terms import Glossary
 from .types import Quote

@@ -7,32 +7,29 @@ process, or a rebuilt index, fills itself without the encoder.
 
 import io
 import logging
-import shutil
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 from zipfile import BadZipFile
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from ..errors import SourceError, one_line
 from ..models.encoders import Embedder
 from ..storage.cache import Cache
 from ..text import digest
+from . import clients
 
 log = logging.getLogger(__name__)
 
 CHUNK = 2500  # characters
 OVERLAP = 200
 _CANDIDATES = 200
+_BATCH = 1000  # rows
 T = TypeVar("T")
 _lock = threading.RLock()
-_clients: dict[Path, Any] = {}
-_owned: dict[Path, FileLock] = {}  # held until the process ends
 
 
 class _ChromaFailed(SourceError):
@@ -68,13 +65,12 @@ class Index:
             except _ChromaFailed:
                 if self._url:
                     raise
-            _clients[self._folder] = in_memory()
+            clients.abandon(self._folder)
             self._collection = None
             self._counts = {}
             found = work()  # if this fails too, the folder was not to blame
             log.warning("The index could not be used. It is rebuilt from the cache.")
-            if self._folder in _owned:
-                shutil.rmtree(self._folder, ignore_errors=True)
+            clients.delete_if_owned(self._folder)
             return found
 
     def _add(self, text: str) -> str:
@@ -84,7 +80,8 @@ class Index:
             ids = [f"{key}:{i}" for i in range(len(numbers))]
             if not self._call("get", ids=ids[-1:], include=[])["ids"]:  # the last row is written last
                 rows = [{"paper": key, "chunk": int(number)} for number in numbers]
-                for part in (slice(start, start + 1000) for start in range(0, len(ids), 1000)):
+                for start in range(0, len(ids), _BATCH):
+                    part = slice(start, start + _BATCH)
                     self._call("upsert", ids=ids[part], embeddings=vectors[part], metadatas=rows[part])
             self._counts[key] = len(ids)
         return key
@@ -106,6 +103,7 @@ class Index:
         return best
 
     def _embedded(self, key: str, text: str) -> tuple[np.ndarray, np.ndarray]:
+        """For each window, the number of its chunk and its vector."""
         if saved := self._vectors.vector(key):
             with suppress(BadZipFile, ValueError, KeyError, EOFError, OSError):  # its checksum shows damage
                 arrays = np.load(io.BytesIO(saved))
@@ -121,7 +119,8 @@ class Index:
     def _call(self, method: str, **arguments: Any) -> Any:
         try:
             if self._collection is None:
-                self._collection = self._open(_server(self._url) if self._url else _embedded_client(self._folder))
+                client = clients.on_server(self._url) if self._url else clients.in_folder(self._folder)
+                self._collection = self._open(client)
             return getattr(self._collection, method)(**arguments)
         except (SourceError, KeyboardInterrupt, SystemExit):
             raise
@@ -141,42 +140,3 @@ class Index:
         if space != "cosine" or (collection.metadata or {}).get("embedder") != self.embedder.repo:
             raise SourceError(f"The Chroma collection {collection.name} was made with other settings. Delete it.")
         return collection
-
-
-def _settings() -> Any:
-    from chromadb.config import Settings
-
-    return Settings(anonymized_telemetry=False, _env_file=None)  # pyright: ignore[reportCallIssue]
-
-
-def _server(url: str) -> Any:
-    import chromadb
-
-    address = urlsplit(url)
-    secure = address.scheme == "https"
-    port = address.port or (443 if secure else 8000)
-    client: Any = chromadb.HttpClient(address.hostname or "", port, secure, settings=_settings())
-    client._server._session.timeout = 30  # the client sets none
-    return client
-
-
-def in_memory() -> Any:
-    import chromadb
-
-    return chromadb.EphemeralClient(_settings())
-
-
-def _embedded_client(folder: Path) -> Any:
-    """On disk for the first process to ask. Embedded Chroma cannot be shared, so any other process works in memory."""
-    import chromadb
-
-    if folder not in _clients:
-        lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
-        try:
-            lock.acquire(blocking=False)
-            _owned[folder] = lock
-        except Timeout:
-            _clients[folder] = in_memory()
-        else:
-            _clients[folder] = chromadb.PersistentClient(folder, _settings())
-    return _clients[folder]

@@ -72,7 +72,8 @@ def around(term: str | None, sentence: str, most_words: int) -> str:
     starts = [word.start() for word in re.finditer(r"\S+", sentence[: mention.end()])]
     if len(starts) + _WORDS_AFTER <= most_words:
         return shorten(sentence, most_words)
-    return shorten(sentence[starts[-(most_words // 2) :][0] :], most_words)
+    leading_up = starts[-(most_words // 2) :]
+    return shorten(sentence[leading_up[0] :], most_words)
 
 
 def _mention(term: str) -> str:

@@ -129,8 +129,9 @@ def excerpt(question: str, chunk: str, *, whole: bool) -> str:
     scores = KeywordIndex([chunk[start:end] for start, end in spans]).scores(question)
     for i, (start, _) in enumerate(spans):
         may_be_cut = not whole and i in (0, len(spans) - 1)
-        if may_be_cut or chunk.startswith("#", start):
-            scores[i] = scores[i] * 0.3 - 0.01
+        is_heading = chunk.startswith("#", start)
+        if may_be_cut or is_heading:
+            scores[i] = scores[i] * 0.3 - 0.01  # less a little, so that it also loses a tie at zero
     # A definition tends to come before the other mentions, so the earliest of the good sentences wins.
     good_enough = scores.max() - _NEARLY_BEST * abs(scores.max())
     first = next(i for i, score in enumerate(scores) if score >= good_enough)

@@ -9,7 +9,7 @@ from tellapart.tools.chart.index import indexed
 from tellapart.tools.chart.limitations import Limitation
 from tellapart.tools.chart.search import located
 from tellapart.tools.patents.passages import Passage, passages_of
-from tellapart.tools.retrieval.chroma import in_memory
+from tellapart.tools.retrieval.clients import in_memory
 
 
 def judge(*limitations, passages=None):
