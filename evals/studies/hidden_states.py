@@ -35,7 +35,7 @@ class HiddenStates:
     def _loaded(self) -> tuple["PreTrainedTokenizerBase", "PreTrainedModel"]:
         from transformers import AutoModelForCausalLM, AutoTokenizer
 
-        from ...tools.models.networks.layers import best_hardware
+        from ...tools.models.networks.hardware import best_hardware
 
         with loading(self.repo, self.threads, self.offline) as folder:
             size = sum(path.stat().st_size for path in folder.glob("*.safetensors"))

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from torch import Tensor
 
-from .layers import Batch, Config, Hardware, Layer, Weights, through
+from .hardware import Hardware
+from .layers import Batch, Config, Layer, Weights, through
 
 
 def is_bert(config: Config) -> bool:

@@ -11,7 +11,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .layers import Batch, Config, Hardware, Layer, Weights, through
+from .hardware import Hardware
+from .layers import Batch, Config, Layer, Weights, through
 
 _BUCKETS = 256  # of distance, in each direction
 _LONGEST = 512  # tokens

@@ -8,7 +8,8 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-from .layers import Batch, Hardware
+from .hardware import Hardware
+from .layers import Batch
 
 
 class General:

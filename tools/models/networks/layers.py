@@ -1,6 +1,5 @@
 """The parts that BERT and DeBERTa share. Products are taken in the hardware's precision, and sums in float32."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,8 @@ from pydantic import BaseModel
 from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
+
+from .hardware import Hardware
 
 
 class Config(BaseModel, extra="allow"):
@@ -30,25 +31,6 @@ class Batch(NamedTuple):
     tokens: Tensor
     segments: Tensor  # 1 in the second text of a pair
     is_text: Tensor  # false at the padding
-
-
-@dataclass(frozen=True)
-class Hardware:
-    device: str = "cpu"
-    precision: torch.dtype = torch.float32
-
-
-def best_hardware() -> Hardware:
-    """bfloat16 is twice as fast as float32 where a CPU has it. int8 would be faster still, but it ruins DeBERTa."""
-    if torch.cuda.is_available():
-        return Hardware("cuda", torch.float16)
-    if torch.backends.mps.is_available():
-        return Hardware("mps")
-    if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)():
-        for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-            os.environ.setdefault(name, "32")  # a kernel for every length of text adds up to 1 GB
-        return Hardware("cpu", torch.bfloat16)
-    return Hardware()
 
 
 @dataclass(frozen=True)

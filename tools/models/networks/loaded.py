@@ -14,7 +14,8 @@ from ...text import Span
 from ..time_limit import metered
 from .bert import Bert, is_bert
 from .deberta import Deberta, is_deberta_v3
-from .layers import Batch, Config, Hardware, best_hardware
+from .hardware import Hardware, best_hardware
+from .layers import Batch, Config
 
 Output = Literal["logits", "first token", "mean of tokens"]
 
@@ -87,10 +88,11 @@ def load(folder: Path, output: Output, hardware: Hardware | None = None) -> Netw
         forward = Deberta(weights, config, hardware)
     tokenizer = Tokenizer.from_file(str(vocabulary))
     tokenizer.no_padding()
-    return Network(forward, output, tokenizer, 0, config.id2label, hardware)
+    return Network(forward, output, tokenizer, padding=0, labels=config.id2label, hardware=hardware)
 
 
 def load_plainly(folder: Path, output: Output) -> Network:
+    """By transformers, on the CPU and in float32."""
     return load_by_transformers(folder, output, Hardware())
 
 
@@ -115,6 +117,7 @@ def _of_like_length(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
     while waiting:
         longest = lengths[waiting[0]]
         most = max(1, room // longest)
-        batch = [i for i in waiting[:most] if lengths[i] >= 0.8 * longest - 8]
+        shortest = 0.8 * longest - 8  # any shorter, and its row would be too much padding
+        batch = [i for i in waiting[:most] if lengths[i] >= shortest]
         waiting = waiting[len(batch) :]
         yield batch
