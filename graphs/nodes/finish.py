@@ -6,7 +6,7 @@ from ...tools.errors import TellapartError
 from ..context.run import RunContext
 from ..reasoning.memory import remember
 from ..schema.events import Finished
-from ..schema.result import Result, failure
+from ..schema.result import CUT_SHORT, Result, failure
 from ..schema.state import State, Update, add_costs, shown_questions
 
 log = logging.getLogger(__name__)
@@ -21,9 +21,10 @@ def finish(state: State, run: RunContext) -> Update:
             remember(state, run)
         except TellapartError as problem:  # no reason to withhold a verdict
             log.warning("Nothing was remembered. %s", problem)
+    is_truncated = state["truncated"] or CUT_SHORT in run.started.notes
     result = Result(
         run=run.id,
-        status="truncated" if state["truncated"] else "done",
+        status="truncated" if is_truncated else "done",
         verdict=judgment["verdict"],
         p_same=judgment["p_same"],
         calibrated=judgment["calibrated"],

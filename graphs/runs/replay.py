@@ -10,16 +10,11 @@ from ..context.resources import Resources
 from ..nodes.steering import read_finding
 from ..schema.events import Assessed, Decided, Event, Settled, Started, Steered, of_kind, result_of, start_of
 from ..schema.records import ROLES, Steer, SteerKind
-from ..schema.result import Result
+from ..schema.result import CUT_SHORT, Result
 from ..schema.settings import MODEL_SETTINGS, Settings
 from .launcher import open_run, upgraded
 from .runner import run_to_end
 from .spec import new_run_id, prepare
-
-CUT_SHORT = (
-    "A budget cut the original run short, and this what-if stops at the same place. "
-    "To let it go further, replay the original with a larger budget."
-)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,11 @@ from pydantic import BaseModel
 from ...tools.checker.types import Coverage, Difference, Point, Relation, Verdict
 from .records import Cost, Judgment, Question, Status, no_cost
 
+CUT_SHORT = (
+    "A budget cut the original run short, and this what-if stops at the same place. "
+    "To let it go further, replay the original with a larger budget."
+)
+
 
 class Result(BaseModel):
     """A failed run has no verdict, and says why in `error`. `degraded` means that some evidence could not be had."""

@@ -6,8 +6,9 @@ import shutil
 import pytest
 from support import FLORBIC, ROOT, VALVE
 from support.servers import FILLER, Answer
-from tellapart.graphs.runs.replay import CUT_SHORT, WhatIf
+from tellapart.graphs.runs.replay import WhatIf
 from tellapart.graphs.schema import events as ev
+from tellapart.graphs.schema.result import CUT_SHORT
 from tellapart.tools.errors import InputError
 
 PROMPTS = ROOT / "graphs" / "prompts"
@@ -71,6 +72,7 @@ def test_a_what_if_says_that_its_original_was_cut_short(made, first):
     assert cut.status == "truncated"
     for _ in range(2):
         cut = made.replay(cut.run, what_if).advance()
+        assert cut.status == "truncated"
         assert cut.warnings.count(CUT_SHORT) == 1
     assert CUT_SHORT not in made.replay(first.run, what_if).advance().warnings
 
