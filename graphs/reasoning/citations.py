@@ -23,7 +23,7 @@ def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tupl
     """The answer without markers or unbacked references, the citations that hold, and how many did not.
 
     A citation holds when its passage shares two keywords with the answer. An answer with no valid marker is credited
-    to the passage that has most of its keywords, if that is at least half.
+    to the passage that it echoes, if any.
     """
     unmarked = _MARKER.sub("", _FENCE.sub("", answer))
     text, unbacked = _without_unbacked_references(unmarked, passages)
@@ -32,10 +32,7 @@ def verify(answer: str, passages: Sequence[Passage], question: str = "") -> tupl
     marked = [passages[n - 1] for n in numbers if 1 <= n <= len(passages)]
     cited = [passage for passage in marked if len(set(keywords(text)) & set(keywords(passage["text"]))) >= 2]
     invented = unbacked + len(numbers) - len(cited)
-    if passages and not cited:
-        nearest = max(passages, key=lambda passage: overlap(text, passage["text"]))
-        if overlap(text, nearest["text"]) >= 0.5:
-            cited = [nearest]
+    cited = cited or _echoed(text, passages, question)
     return text, [cite(passage, question, text) for passage in cited], invented
 
 
@@ -58,6 +55,16 @@ def cite(passage: Passage, question: str, answer: str = "") -> Citation:
     return Citation(
         paper=passage["paper"], title=passage["title"], url=passage["url"], passage=passage["id"], quote=quote
     )
+
+
+def _echoed(answer: str, passages: Sequence[Passage], question: str) -> list[Passage]:
+    """The nearest passage that has half of the answer's keywords, or all those of an opening such as a full name."""
+    opening = answer.partition(",")[0]
+    opening_tells = len(set(keywords(opening)) - set(keywords(question))) >= 2
+    for passage in sorted(passages, key=lambda passage: -overlap(answer, passage["text"])):
+        if overlap(answer, passage["text"]) >= 0.5 or (opening_tells and overlap(opening, passage["text"]) == 1):
+            return [passage]
+    return []
 
 
 def _without_unbacked_references(text: str, passages: Sequence[Passage]) -> tuple[str, int]:

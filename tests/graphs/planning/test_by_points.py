@@ -1,5 +1,6 @@
 """A small model is shown one point at a time, and its own doubt decides what is looked up."""
 
+import pytest
 from support import FLORBIC, KETTLE, NOTES, VALVE
 from tellapart.graphs.schema import events as ev
 
@@ -74,6 +75,18 @@ def test_the_description_is_searched_too(run):
     description = "By a florbic gate we mean a one-way check valve."
     ran = run(source="none", documents={"a": {"description": description}})
     assert ran.result.questions[0]["citations"][0]["quote"] == description
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_cited"),
+    [
+        ("A one-way check valve, such as plumbers fit below kitchen sinks against foul smells.", True),
+        ("A florbic gate, such as plumbers fit below kitchen sinks against foul smells.", False),
+    ],
+)
+def test_an_answer_without_a_marker_is_credited_to_the_passage_that_it_echoes(run, fake_model, answer, is_cited):
+    fake_model.answer_text = answer
+    assert bool(run().result.questions[0]["citations"]) == is_cited
 
 
 def test_an_invented_citation_is_removed_and_counted(run, fake_model):
