@@ -40,7 +40,8 @@ class HiddenStates:
         with loading(self.repo, self.threads, self.offline) as folder:
             size = sum(path.stat().st_size for path in folder.glob("*.safetensors"))
             model = AutoModelForCausalLM.from_pretrained(folder, dtype="auto" if size > _LARGE_BYTES else "float32")
-            return AutoTokenizer.from_pretrained(folder), model.eval().to(best_hardware().device)
+            model.eval().to(best_hardware().device)  # pyright: ignore[reportArgumentType]
+            return AutoTokenizer.from_pretrained(folder), model
 
     def _read(self, messages: Sequence[Message]) -> tuple[str, int, bool]:
         import torch

@@ -52,7 +52,7 @@ class Network:
         return np.stack([rows[item] for item in inputs])
 
     def _padded(self, encodings: Sequence[Encoding]) -> Batch:
-        longest = max(map(len, encodings))
+        longest = max(len(encoding.ids) for encoding in encodings)
         for encoding in encodings:
             encoding.pad(longest, pad_id=self.padding)
         device = self.hardware.device

@@ -93,7 +93,9 @@ class Dialect:
         return with_tools.bind(**arguments)
 
     def _function(self, tool: ToolSpec) -> Json:
-        return {"type": "function", "function": {**tool, "parameters": self._schema(tool["parameters"])}}
+        parameters = self._schema(tool["parameters"])
+        function: Json = {"name": tool["name"], "description": tool["description"], "parameters": parameters}
+        return {"type": "function", "function": function}
 
     def _schema(self, schema: Json) -> Json:
         """An unknown host may be llama-server, which drops its whole grammar over one long limit."""
