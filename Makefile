@@ -40,8 +40,8 @@ lint: install
 docs: install
 	$(BIN)/python .ci/commands.py > docs/commands.md
 
-# The download of the packages overlaps with the compilation of llama.cpp. Each step leaves a stamp in .venv only
-# once it has worked, so one that failed is tried again.
+# The download of the packages overlaps with the compilation of llama.cpp, which yields to it as pip uses one core.
+# Each step leaves a stamp in .venv only once it has worked, so one that failed is tried again.
 install:
 	@$(MAKE) --no-print-directory -s -j2 .venv/installed$(BUILD)
 
@@ -68,7 +68,7 @@ install:
 	@$(HAVE_WHEEL) || { \
 		echo "==> Compiling llama.cpp (about 4 minutes on 2 cores, once; the result is kept in $(WHEEL_FOLDER))"; \
 		CMAKE_ARGS="$(LEAN) $$CMAKE_ARGS" \
-		$(PIP) wheel --no-deps --no-cache-dir --no-binary llama-cpp-python --wheel-dir "$(WHEEL_FOLDER)" $(LLAMA); }
+		nice $(PIP) wheel --no-deps --no-cache-dir --no-binary llama-cpp-python --wheel-dir "$(WHEEL_FOLDER)" $(LLAMA); }
 	@touch $@
 
 .venv/installed$(BUILD): .venv/packages .venv/llama-wheel$(BUILD)
