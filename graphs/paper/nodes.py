@@ -174,7 +174,7 @@ def _differences_in_words(run: RunContext) -> list[Difference]:
 
 
 def _by_log_odds(state: State, run: RunContext) -> Judgment | None:
-    """In place of the vote, for `--judging logodds`."""
+    """In place of the vote, when the setting `judging` is "logodds"."""
     opinion = lean_on_whole(state, run) if run.strategy.judging == "logodds" else None
     if opinion is None:
         return None

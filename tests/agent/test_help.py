@@ -1,6 +1,7 @@
 """What `--help` says of each flag."""
 
 import re
+from pathlib import Path
 
 import click
 import pytest
@@ -10,6 +11,8 @@ from tellapart.graphs.schema.settings import Settings
 from tellapart.graphs.strategies import STRATEGIES
 
 FLAGS = {flag.name: flag for group in GROUPS.values() for flag in group}
+ROOT = Path(__file__).parents[2]
+NOT_OUR_FLAGS = {"--no-warmup", "--nthreads", "--option"}  # llama-bench's, Dask's, and a placeholder
 
 
 def commands(command):
@@ -45,3 +48,10 @@ def test_a_stated_default_is_the_settings_own():
 
 def test_every_strategy_is_named():
     assert set(STRATEGIES) <= set(re.findall(r"[\w-]+", FLAGS["strategy"].help))
+
+
+def test_every_flag_that_a_message_names_exists():
+    flags = {name for command in COMMANDS for option in command.params for name in option.opts + option.secondary_opts}
+    sources = [path for package in ("agent", "evals", "graphs", "tools") for path in (ROOT / package).rglob("*.py")]
+    named = {flag for path in sources for flag in re.findall(r"(?<![\w-])--[a-z][a-z-]*", path.read_text("utf-8"))}
+    assert named - flags - {"--help"} == NOT_OUR_FLAGS

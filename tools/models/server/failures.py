@@ -14,8 +14,8 @@ _REMEDIES: dict[type[Exception], str] = {
     exceptions.ModelPermissionDeniedError: "Check that your key may use this model.",
     exceptions.ModelNotFoundError: "Check the model's name and the server's address.",
     exceptions.ModelInvalidRequestError: "The setting model_options can set or remove any field of the request.",
-    exceptions.ModelRateLimitError: "Check your quota, or lower --concurrency.",
-    exceptions.ModelTimeoutError: "Raise --timeout if the server is merely slow.",
+    exceptions.ModelRateLimitError: "Check your quota, or send fewer requests at once: TELLAPART_CONCURRENCY=1.",
+    exceptions.ModelTimeoutError: "If the server is merely slow, give it longer: TELLAPART_TIMEOUT=600.",
     exceptions.ModelRefusalError: "The model declined. Name another --model.",
 }
 _OTHERWISE = "Check that the server is running, and its address, model name and key."
