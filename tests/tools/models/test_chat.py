@@ -64,6 +64,21 @@ def test_a_model_that_talks_when_it_must_call_is_held_to_a_schema(model):
     assert ask(model, replace(CASE, may_talk=True)).text == "Let me see."
 
 
+@pytest.mark.parametrize(("tokens_read_with_tools", "refused"), [(400, {"tools"}), (1200, set())])
+def test_a_chat_template_that_drops_the_tools_counts_as_refusing_them(model, tokens_read_with_tools, refused):
+    def reply(seen):
+        read = tokens_read_with_tools if "tools" in seen.body else 1000
+        usage = {"prompt_tokens": read, "completion_tokens": 9, "total_tokens": read + 9}
+        return completion("Let me see.", usage=usage)
+
+    model.fault = reply
+    served = connect(model.name)
+    served.complete([CASE])
+    assert served.refused == refused
+    served.complete([replace(CASE, may_talk=True)])
+    assert ("You have these tools" in str(model.seen[-1].body["messages"])) == bool(refused)
+
+
 def test_thinking_goes_back_with_its_call_under_the_same_name(model):
     calls = tool_calls(calling("search", query="gate")["calls"])
     model.fault = lambda _: completion(None, tool_calls=calls, reasoning_content="Hmm.")

@@ -135,6 +135,8 @@ class ChatModel:
         """Ollama ignores `tool_choice`, and llama-server lets a model talk first. But both hold it to a schema."""
         under_schema = replace(spelled_out(request), schema=plain_schema(request.tools))
         second = self._ask(under_schema, bool(self._with_tools.thinks), None)
+        if talk.prompt_tokens < _LEAST_SHARE_READ * second.prompt_tokens:
+            self._with_tools.refused.add("tools")  # its chat template drops them, so the model never saw them
         _, calls = read_plain(second.text, new_call_id(request))
         spent = replace(
             talk,
