@@ -22,11 +22,12 @@ demo: install
 	@$(BIN)/tellapart models pull small
 	@$(BIN)/tellapart judge --example --model small
 
+# The tests run side by side, so each keeps to one thread. A worker may hold a model, which is why there are at most four.
 test: install .venv/llama-samples
 	@echo "==> Getting the models that the tests use (once)"
 	@$(BIN)/tellapart models pull starter starter-135m
-	@echo "==> Running the tests (about 12 minutes on 2 cores)"
-	@$(BIN)/python -m pytest
+	@echo "==> Running the tests (about 8 minutes on 2 cores)"
+	@TELLAPART_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
 
 test-quick: install
 	@$(BIN)/python -m pytest -q -m 'not slow' -n auto
