@@ -46,6 +46,7 @@ def test_the_researchers_walk(follow, model, monkeypatch, tmp_path):
 def test_the_analysts_walk(follow, arxiv):
     output = follow("tutorial-analyst.md")
     assert "by you" in output
+    assert "d2 A is narrower: A “The controller pulses the solenoid open" in output
     assert openpyxl.load_workbook("results.xlsx")["Results"].max_row == 31
     assert Path("memo.docx").exists()
     assert "Claim 1: every limitation is found." in output
