@@ -1,17 +1,16 @@
 """What `--help` says of each flag."""
 
 import re
-from pathlib import Path
 
 import click
 import pytest
+from support import ROOT
 from tellapart.agent.cli.flags import GROUPS, GroupedHelp, SettingOption
 from tellapart.agent.cli.root import cli
 from tellapart.graphs.schema.settings import Settings
 from tellapart.graphs.strategies import STRATEGIES
 
 FLAGS = {flag.name: flag for group in GROUPS.values() for flag in group}
-ROOT = Path(__file__).parents[2]
 NOT_OUR_FLAGS = {"--no-warmup", "--nthreads", "--option"}  # llama-bench's, Dask's, and a placeholder
 
 
